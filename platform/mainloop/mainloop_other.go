@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package mainloop
+
+func run(work func()) { work() }

@@ -1,0 +1,94 @@
+package notify
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
+	"github.com/go-ole/go-ole"
+	"golang.org/x/sys/windows/registry"
+
+	"deskhand"
+	"deskhand/platform"
+)
+
+// activator is the COM class that Windows files Deskhand's toasts under. The library's default is shared by all its users.
+const activator = "{6D1B7C52-3E0A-4F47-9B8E-5A2C41D7E903}"
+
+// show bypasses beeep, which leaves text unescaped and hands it to PowerShell when COM fails.
+func show(title, body string) error {
+	if _, err := check(); err != nil {
+		return err
+	}
+	document, err := toastXML(title, body)
+	if err != nil {
+		return err
+	}
+	if err := register(); err != nil {
+		return fmt.Errorf("could not register as a sender of notifications: %w", err)
+	}
+	if err := wintoast.Push(document); err != nil {
+		return refused(err)
+	}
+	return nil
+}
+
+func check() (string, error) {
+	// Windows takes a toast without complaint while they are turned off, and drops it.
+	const settings = `Software\Microsoft\Windows\CurrentVersion\`
+	app := deskhand.App()
+	if isOff(settings+`PushNotifications`, "ToastEnabled") || isOff(settings+`Notifications\Settings\`+app.ID, "Enabled") {
+		return "", &platform.UnavailableError{
+			Reason: "Windows has notifications turned off, for " + app.Name + " or for all apps.",
+			Remedy: "Turn them on in Settings, under System and Notifications.",
+		}
+	}
+	// COM belongs to a thread. The child ends soon, so the thread is never given back.
+	runtime.LockOSThread()
+	return "Windows toasts", findRuntime()
+}
+
+func findRuntime() error {
+	const multithreaded = 1
+	if err := ole.RoInitialize(multithreaded); err != nil {
+		return refused(err)
+	}
+	factory, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotificationManager", ole.IID_IInspectable)
+	if err != nil {
+		return refused(err)
+	}
+	factory.Release()
+	return nil
+}
+
+func refused(err error) error {
+	return &platform.UnavailableError{
+		Reason: fmt.Sprintf("Windows cannot show a toast here (%v).", err),
+		Remedy: "Run Deskhand in a desktop session of Windows 10 or later.",
+	}
+}
+
+func isOff(path, name string) bool {
+	key, err := registry.OpenKey(registry.CURRENT_USER, path, registry.QUERY_VALUE)
+	if err != nil {
+		return false
+	}
+	defer key.Close()
+	value, _, err := key.GetIntegerValue(name)
+	return err == nil && value == 0
+}
+
+// register gives the app's ID the name to show. The library would show the ID itself, but keeps a name that it finds.
+func register() error {
+	app := deskhand.App()
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Classes\AppUserModelId\`+app.ID, registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	defer key.Close()
+	return errors.Join(
+		key.SetStringValue("DisplayName", app.Name),
+		wintoast.SetAppData(wintoast.AppData{AppID: app.ID, GUID: activator}),
+	)
+}
