@@ -1,0 +1,97 @@
+//go:build unix
+
+package proc
+
+import (
+	"errors"
+	"io"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A descriptor is used without os.File, whose poller would cost each command several system calls and wake-ups.
+type descriptor int
+
+func (d descriptor) Read(b []byte) (int, error) {
+	n, err := uninterrupted(func() (int, error) { return unix.Read(int(d), b) })
+	if n == 0 {
+		err = io.EOF
+	}
+	return max(n, 0), err
+}
+
+func (d descriptor) Write(b []byte) (written int, err error) {
+	for written < len(b) && err == nil {
+		var n int
+		n, err = uninterrupted(func() (int, error) { return unix.Write(int(d), b[written:]) })
+		written += max(n, 0)
+	}
+	return written, err
+}
+
+func (d descriptor) close() { _ = unix.Close(int(d)) }
+
+// send writes a report, with copies of fds, to a socket. If the engine is gone, the lifeline says so.
+func (d descriptor) send(r report, fds ...int) {
+	var rights []byte
+	if len(fds) > 0 {
+		rights = unix.UnixRights(fds...)
+	}
+	_, _ = uninterrupted(func() (int, error) { return unix.SendmsgN(int(d), r.encode(), rights, nil, 0) })
+}
+
+// receive reads what send wrote. A report is too small to arrive in parts.
+func (d descriptor) receive() (report, []int, error) {
+	var (
+		data       [reportSize]byte
+		rights     [64]byte
+		rightsSize int
+	)
+	n, err := uninterrupted(func() (n int, err error) {
+		n, rightsSize, err = receiveMessage(int(d), data[:], rights[:])
+		return n, err
+	})
+	if err != nil {
+		return report{}, nil, err
+	}
+	if n < reportSize {
+		return report{}, nil, io.ErrUnexpectedEOF
+	}
+	return decodeReport(data), parseRights(rights[:rightsSize]), nil
+}
+
+func parseRights(rights []byte) (fds []int) {
+	if messages, _ := unix.ParseSocketControlMessage(rights); len(messages) > 0 {
+		fds, _ = unix.ParseUnixRights(&messages[0])
+	}
+	return fds
+}
+
+// socketPair returns our end, and the end for a child.
+func socketPair() (descriptor, *os.File, error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return -1, nil, os.NewSyscallError("socketpair", err)
+	}
+	unix.CloseOnExec(fds[0])
+	unix.CloseOnExec(fds[1])
+	return descriptor(fds[0]), os.NewFile(uintptr(fds[1]), "socket"), nil
+}
+
+func closeAll(fds []int) {
+	for _, fd := range fds {
+		descriptor(fd).close()
+	}
+}
+
+func uninterrupted(call func() (int, error)) (int, error) {
+	for {
+		if n, err := call(); !errors.Is(err, unix.EINTR) {
+			return n, err
+		}
+	}
+}
