@@ -1,0 +1,87 @@
+package win32
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"deskhand/platform/apps/adapter"
+)
+
+// start says how an app is started.
+type start struct {
+	// name is what the shell opens.
+	name string
+	// program is a shortcut's target, if it has one.
+	program string
+}
+
+// shellExecuteInfo is a SHELLEXECUTEINFOW.
+type shellExecuteInfo struct {
+	size, mask                        uint32
+	_                                 windows.HWND
+	verb, file, parameters, directory *uint16
+	show                              int32
+	_, _, _, _                        uintptr
+	_                                 uint32
+	_, process                        windows.Handle
+}
+
+// Launch implements adapter.Catalog. The shell takes no environment: it gives the app ours, which on Windows is the owner's.
+func (c *Catalog) Launch(ctx context.Context, e adapter.Entry, _ []string) (adapter.Launch, error) {
+	return inApartment(ctx, func() (adapter.Launch, error) {
+		c.mu.Lock()
+		s, found := c.starts[e.ID]
+		c.mu.Unlock()
+		if !found {
+			return adapter.Launch{}, fmt.Errorf("%s is no longer in the Start menu", e.Name)
+		}
+		return s.run()
+	})
+}
+
+func (s start) run() (adapter.Launch, error) {
+	// The shell would search the disk for something like it.
+	if _, err := os.Stat(s.program); s.program != "" && errors.Is(err, fs.ErrNotExist) {
+		return adapter.Launch{}, fmt.Errorf("its program %s is missing", s.program)
+	}
+	const keepProcess, finishBeforeReturning, noErrorDialog = 0x40, 0x100, 0x400
+	home, _ := os.UserHomeDir()
+	info := shellExecuteInfo{
+		mask: keepProcess | finishBeforeReturning | noErrorDialog,
+		file: wide(s.name), directory: wide(home), show: windows.SW_SHOWNORMAL,
+	}
+	info.size = uint32(unsafe.Sizeof(info))
+	if started, _, err := shellExecuteEx.Call(uintptr(unsafe.Pointer(&info))); uint32(started) == 0 {
+		return adapter.Launch{}, fmt.Errorf("the shell did not start it: %w", err)
+	}
+	if info.process == 0 {
+		return adapter.Launch{}, nil
+	}
+	// Explorer hands its work to the running shell, and exits with 1 when that went well.
+	if strings.EqualFold(stem(s.program), "explorer") {
+		return adapter.Launch{}, windows.CloseHandle(info.process)
+	}
+	pid, _ := windows.GetProcessId(info.process)
+	exited := make(chan error, 1)
+	go func() { exited <- wait(info.process) }()
+	return adapter.Launch{PID: int(pid), Exited: exited}, nil
+}
+
+func wait(process windows.Handle) error {
+	defer windows.CloseHandle(process) //nolint:errcheck // It was only read.
+	if _, err := windows.WaitForSingleObject(process, windows.INFINITE); err != nil {
+		return err
+	}
+	var code uint32
+	if err := windows.GetExitCodeProcess(process, &code); err != nil || code == 0 {
+		return err
+	}
+	return fmt.Errorf("exit status %#x", code)
+}

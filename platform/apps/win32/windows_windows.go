@@ -1,0 +1,176 @@
+package win32
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"deskhand/platform"
+	"deskhand/platform/apps/adapter"
+)
+
+// Windows is the running side of the desktop. Its zero value is ready for use.
+type Windows struct {
+	// names holds the name of each program seen, which would take a read of its file every time.
+	names sync.Map
+}
+
+// Name implements adapter.Windows.
+func (*Windows) Name() string { return "Windows" }
+
+// List implements adapter.Windows.
+func (d *Windows) List(ctx context.Context) ([]adapter.Window, error) {
+	return inApartment(ctx, func() ([]adapter.Window, error) {
+		if !interactive() {
+			return nil, &platform.UnavailableError{
+				Reason: "Deskhand runs as a service or over SSH, apart from its owner's desktop.",
+				Remedy: "Start it from the desktop.",
+			}
+		}
+		all, err := topLevel()
+		if err != nil {
+			return nil, fmt.Errorf("could not list the windows: %w", err)
+		}
+		all = slices.DeleteFunc(all, func(w window) bool { return !w.switchable() })
+		// A dialog is not listed, and its focus counts for the window that owns it.
+		front := window(windows.GetForegroundWindow())
+		for front != 0 && !slices.Contains(all, front) {
+			front = front.owner()
+		}
+		var list []adapter.Window
+		processes := map[uint32]process{}
+		for _, w := range all {
+			pid := w.appPID()
+			if _, seen := processes[pid]; !seen {
+				processes[pid] = inspect(pid)
+			}
+			described := d.describe(w, processes[pid])
+			described.PID, described.Active = int(pid), w == front && !w.has(styleMinimised)
+			// What closed while it was read would be listed as an app with no name.
+			if w.visible() {
+				list = append(list, described)
+			}
+		}
+		return list, nil
+	})
+}
+
+func (d *Windows) describe(w window, p process) adapter.Window {
+	title, class, id := w.title(), w.class(), w.appModelID()
+	if class == "CabinetWClass" {
+		// The shortcut to File Explorer names no program, only this.
+		id = cmp.Or(id, "Microsoft.Windows.Explorer")
+	}
+	described := adapter.Window{
+		ID:    fmt.Sprintf("%#x", uintptr(w)),
+		Title: title,
+		Shell: w == window(windows.GetShellWindow()) || class == "Shell_TrayWnd" || class == "Shell_SecondaryTrayWnd",
+	}
+	if class == frameClass {
+		// Store apps may share a program too, so only their ID tells them apart.
+		described.Keys, described.AppName = present(id, p.packagedID), title
+		return described
+	}
+	name, known := d.names.Load(p.program)
+	if !known {
+		name = programName(p.program)
+		d.names.Store(p.program, name)
+	}
+	described.AppName = cmp.Or(name.(string), class)
+	described.Keys = present(id, p.packagedID, p.program, described.AppName)
+	described.AppID = cmp.Or(id, p.packagedID, strings.ToLower(stem(p.program)))
+	return described
+}
+
+// present drops the empty and the repeated.
+func present(texts ...string) (kept []string) {
+	for _, text := range texts {
+		if text != "" && !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+// interactive tells whether this process is on the window station that has the screen.
+func interactive() bool {
+	const wantFlags, visible = 1, 1
+	var info struct{ inherit, _, flags uint32 }
+	known := call(getUserObjectInformation, call(getProcessWindowStation), wantFlags, uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info), 0)
+	return uint32(known) == 0 || info.flags&visible != 0
+}
+
+// Activate implements adapter.Windows.
+func (*Windows) Activate(ctx context.Context, target adapter.Window) error {
+	return request(ctx, target, func(w window) error {
+		if w.has(styleMinimised) {
+			call(showWindowAsync, uintptr(w), windows.SW_RESTORE)
+		}
+		// Behind a modal dialog, the window itself takes no input.
+		if popup := window(call(getLastActivePopup, uintptr(w))); w.has(styleDisabled) && popup.visible() {
+			w = popup
+		}
+		bringToFront(w)
+		return nil
+	})
+}
+
+// bringToFront copes with the foreground lock, under which only a process that had the last input,
+// or that shares the input of the window in front, may put another there.
+func bringToFront(w window) {
+	granted := func() bool { return uint32(call(setForegroundWindow, uintptr(w))) != 0 }
+	if granted() {
+		return
+	}
+	// An input that moves and presses nothing. A tap on Alt would do too, but opens menus.
+	call(mouseEvent, 0, 0, 0, 0, 0)
+	front := window(windows.GetForegroundWindow())
+	if granted() || uint32(call(isHungAppWindow, uintptr(front))) != 0 {
+		return
+	}
+	theirs, _ := front.ids()
+	ours := windows.GetCurrentThreadId()
+	call(attachThreadInput, uintptr(ours), uintptr(theirs), 1)
+	defer call(attachThreadInput, uintptr(ours), uintptr(theirs), 0)
+	granted()
+}
+
+// Close implements adapter.Windows.
+func (*Windows) Close(ctx context.Context, target adapter.Window) error {
+	return request(ctx, target, func(w window) error {
+		// Behind a modal dialog the close button does nothing, and an app need not expect the message.
+		if w.has(styleDisabled) {
+			return nil
+		}
+		const wmClose = 0x0010
+		posted, _, err := postMessage.Call(uintptr(w), wmClose, 0, 0)
+		switch {
+		case uint32(posted) != 0, errors.Is(err, windows.ERROR_INVALID_WINDOW_HANDLE):
+			return nil
+		case errors.Is(err, windows.ERROR_ACCESS_DENIED):
+			return &platform.UnavailableError{
+				Reason: "The app runs as administrator, and Windows lets no ordinary program close it.",
+				Remedy: "Ask the owner to close it.",
+			}
+		}
+		return fmt.Errorf("could not ask the window to close: %w", err)
+	})
+}
+
+func request(ctx context.Context, target adapter.Window, ask func(window) error) error {
+	// 0 and 0xffff would mean this thread and every window.
+	handle, err := strconv.ParseUint(target.ID, 0, 64)
+	if err != nil || handle <= 0xffff {
+		return fmt.Errorf("%q is not the ID of a window", target.ID)
+	}
+	_, err = inApartment(ctx, func() (struct{}, error) { return struct{}{}, ask(window(handle)) })
+	return err
+}
