@@ -1,0 +1,7 @@
+// Package trayhost tells whether the desktop has a place that shows tray icons.
+package trayhost
+
+import "context"
+
+// Check says what shows tray icons on the desktop that env belongs to. If nothing does, the error is a *platform.UnavailableError.
+func Check(ctx context.Context, env []string) (detail string, err error) { return check(ctx, env) }

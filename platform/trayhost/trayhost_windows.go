@@ -1,0 +1,7 @@
+package trayhost
+
+import "context"
+
+func check(context.Context, []string) (string, error) {
+	return "the notification area of the taskbar", nil
+}
