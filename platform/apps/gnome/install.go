@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/godbus/dbus/v5"
 
 	"deskhand/platform/apps/wayland/session"
+	"deskhand/platform/proc"
 )
 
 const schema = "org.gnome.shell"
@@ -21,7 +21,7 @@ const schema = "org.gnome.shell"
 // The Shell loads a new extension only at the next login.
 func Install(ctx context.Context, env []string) error {
 	version, err := output(ctx, env, "gnome-shell", "--version")
-	if errors.Is(err, exec.ErrNotFound) {
+	if errors.Is(err, proc.ErrNotFound) {
 		return unavailable("GNOME Shell is not installed.", "Other desktops need no setup: `deskhand doctor` shows what works on this one.")
 	} else if err != nil {
 		return fmt.Errorf("cannot tell the version of GNOME Shell: %w", err)
@@ -80,19 +80,16 @@ func readList(ctx context.Context, env session.Env, key string) (list []string, 
 
 // output runs a program from the owner's PATH.
 func output(ctx context.Context, env session.Env, name string, args ...string) (string, error) {
-	for _, dir := range filepath.SplitList(env.Get("PATH")) {
-		path, err := exec.LookPath(filepath.Join(dir, name))
-		if err != nil || !filepath.IsAbs(dir) {
-			continue
-		}
-		var stderr bytes.Buffer
-		cmd := exec.CommandContext(ctx, path, args...)
-		cmd.Env, cmd.Stderr = env, &stderr
-		out, err := cmd.Output()
-		if err != nil {
-			return "", fmt.Errorf("%s: %w: %s", name, err, bytes.TrimSpace(stderr.Bytes()))
-		}
-		return string(bytes.TrimSpace(out)), nil
+	path, err := proc.Look(name, env)
+	if err != nil {
+		return "", err
 	}
-	return "", &exec.Error{Name: name, Err: exec.ErrNotFound}
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Env, cmd.Stderr = env, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s", name, err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return string(bytes.TrimSpace(out)), nil
 }

@@ -28,7 +28,7 @@ func (e Env) Bus(ctx context.Context, options ...dbus.ConnOption) (*dbus.Conn, e
 	return conn, nil
 }
 
-// Call calls a method without starting its service, and stores nothing.
+// Call calls a method without starting its service.
 func Call(ctx context.Context, object dbus.BusObject, method string, args ...any) *dbus.Call {
 	return object.CallWithContext(ctx, method, dbus.FlagNoAutoStart, args...)
 }

@@ -5,21 +5,15 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"deskhand/platform/proc"
 )
 
 // Env is the owner's environment, as NAME=value.
 type Env []string
 
-// Get returns a variable's value. As for a started program, the last one counts.
-func (e Env) Get(name string) string {
-	for _, variable := range slices.Backward(e) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+// Get returns a variable's value, or "".
+func (e Env) Get(name string) string { return proc.Getenv(e, name) }
 
 // Display returns the path of the compositor's socket.
 func (e Env) Display() string {
