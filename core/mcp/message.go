@@ -1,0 +1,63 @@
+package mcp
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+)
+
+const (
+	methodInitialize = "initialize"
+	methodCall       = "tools/call"
+	methodCancelled  = "notifications/cancelled"
+)
+
+// unmarshal lets through what only the engine may refuse in a call's arguments.
+func unmarshal(data []byte, out any) error {
+	return json.Unmarshal(data, out, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// decode reads one message. It reads a request itself, since the SDK takes two fresh 32 KiB buffers for each.
+func decode(data []byte) (jsonrpc.Message, error) {
+	var wire struct {
+		Version string         `json:"jsonrpc"`
+		ID      any            `json:"id"`
+		Method  string         `json:"method"`
+		Params  jsontext.Value `json:"params"`
+	}
+	if err := unmarshal(data, &wire); err != nil {
+		return nil, err
+	}
+	if wire.Version != "2.0" || wire.Method == "" {
+		return jsonrpc.DecodeMessage(data)
+	}
+	id, err := jsonrpc.MakeID(wire.ID)
+	if err != nil {
+		return nil, err
+	}
+	return &jsonrpc.Request{ID: id, Method: wire.Method, Params: []byte(wire.Params)}, nil
+}
+
+// cancelledID returns the request that a cancellation names, or an ID that no request has.
+func cancelledID(notification *jsonrpc.Request) jsonrpc.ID {
+	var params struct {
+		RequestID any `json:"requestId"`
+	}
+	_ = unmarshal(notification.Params, &params)
+	id, _ := jsonrpc.MakeID(params.RequestID)
+	return id
+}
+
+// rejection answers input that is no message, and so has no ID to answer to.
+func rejection(cause error) jsontext.Value {
+	code := int64(jsonrpc.CodeInvalidRequest)
+	if errors.As(cause, new(*jsontext.SyntacticError)) {
+		code = jsonrpc.CodeParseError
+	}
+	message := "this input was ignored: " + cause.Error() + ". Send one JSON-RPC 2.0 message on each line."
+	data, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": nil, "error": map[string]any{"code": code, "message": message}},
+		json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // Text and numbers always marshal.
+	return data
+}

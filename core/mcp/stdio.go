@@ -1,0 +1,112 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"deskhand/core/action"
+	"deskhand/core/api"
+)
+
+const (
+	// maxLineBytes is well over what the engine takes, so that a call which is merely too large is refused as a tool error.
+	maxLineBytes = 2 * api.MaxBodyBytes
+	// lastAnswers bounds the wait for answers that are still owed when the input ends.
+	lastAnswers = time.Second
+)
+
+// Serve speaks MCP on a pair of streams until in or ctx ends, either of which cancels the calls under way.
+// It does not wait for a read of in that is blocked.
+func Serve(ctx context.Context, registry action.Registry, caller Caller, in io.Reader, out io.Writer) error {
+	present, leave := context.WithCancel(ctx)
+	defer leave()
+	conn := &lineConn{in: bufio.NewReader(in), leave: leave, outbox: newOutbox(out)}
+	session, err := newServer(registry).Connect(withPeer(present, caller), conn, nil)
+	if err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- session.Wait() }()
+	select {
+	case err = <-ended:
+	case err = <-conn.broken:
+	case <-ctx.Done():
+	}
+	return err
+}
+
+// lineConn carries a message on each line. The SDK's own transport ends the session, and every call in it,
+// at the first line that it cannot read; it also drops what it owes when the input ends, and answers cancelled calls.
+type lineConn struct {
+	*outbox
+	in    *bufio.Reader
+	leave func()
+	queue []jsonrpc.Message
+}
+
+func (c *lineConn) Connect(context.Context) (sdk.Connection, error) { return c, nil }
+func (c *lineConn) SessionID() string                               { return "" }
+func (c *lineConn) Close() error                                    { return nil }
+
+func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
+	for len(c.queue) == 0 {
+		line, err := c.readLine()
+		if len(line) > maxLineBytes {
+			c.reject(fmt.Errorf("it is over %d MiB", maxLineBytes>>20))
+		} else if line = bytes.Trim(line, "\ufeff \t\r\n"); len(line) > 0 {
+			c.accept(line)
+		} else if err != nil {
+			c.leave()
+			c.drain(lastAnswers)
+			return nil, err
+		}
+	}
+	message := c.queue[0]
+	c.queue[0], c.queue = nil, c.queue[1:]
+	return message, nil
+}
+
+// readLine passes over the rest of a line once it is too long.
+func (c *lineConn) readLine() ([]byte, error) {
+	var line []byte
+	for {
+		part, err := c.in.ReadSlice('\n')
+		if len(line) <= maxLineBytes {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+}
+
+// accept queues the message on a line, or the batch of them that version 2025-03-26 allows.
+func (c *lineConn) accept(line []byte) {
+	parts, to := []jsontext.Value{line}, new(reply)
+	var batch []jsontext.Value
+	if line[0] == '[' && unmarshal(line, &batch) == nil && len(batch) > 0 {
+		parts, to.batch = batch, true
+	}
+	to.owed = 1 // It holds the reply back until every part has been seen.
+	for _, part := range parts {
+		message, err := decode(part)
+		if req, ok := message.(*jsonrpc.Request); ok {
+			err = c.expect(req, to)
+		}
+		if err != nil {
+			c.add(to, rejection(err))
+		} else {
+			c.queue = append(c.queue, message)
+		}
+	}
+	c.release(to)
+}
