@@ -14,15 +14,15 @@ import (
 // Service is KWin's name on the session bus.
 const Service = "org.kde.KWin"
 
-type windows struct{ env func() []string }
+type kwin struct{ env func() []string }
 
 // New returns KWin's windows. It holds nothing between calls.
-func New(env func() []string) adapter.Windows { return &windows{env: env} }
+func New(env func() []string) adapter.Windows { return &kwin{env: env} }
 
-func (*windows) Name() string { return "KWin" }
+func (*kwin) Name() string { return "KWin" }
 
-func (w *windows) List(ctx context.Context) ([]adapter.Window, error) {
-	answer, err := w.ask(ctx, "list", "")
+func (k *kwin) List(ctx context.Context) ([]adapter.Window, error) {
+	answer, err := k.ask(ctx, "list", "")
 	if err != nil {
 		return nil, err
 	}
@@ -47,18 +47,18 @@ func (w *windows) List(ctx context.Context) ([]adapter.Window, error) {
 	return list, nil
 }
 
-func (w *windows) Activate(ctx context.Context, window adapter.Window) error {
-	_, err := w.ask(ctx, "activate", window.ID)
+func (k *kwin) Activate(ctx context.Context, window adapter.Window) error {
+	_, err := k.ask(ctx, "activate", window.ID)
 	return err
 }
 
-func (w *windows) Close(ctx context.Context, window adapter.Window) error {
-	_, err := w.ask(ctx, "close", window.ID)
+func (k *kwin) Close(ctx context.Context, window adapter.Window) error {
+	_, err := k.ask(ctx, "close", window.ID)
 	return err
 }
 
-func (w *windows) Watch(ctx context.Context) (<-chan struct{}, error) {
-	s, err := newScript(ctx, w.env())
+func (k *kwin) Watch(ctx context.Context) (<-chan struct{}, error) {
+	s, err := newScript(ctx, k.env())
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +77,8 @@ func (w *windows) Watch(ctx context.Context) (<-chan struct{}, error) {
 	return s.changes, nil
 }
 
-func (w *windows) ask(ctx context.Context, verb, id string) (string, error) {
-	s, err := newScript(ctx, w.env())
+func (k *kwin) ask(ctx context.Context, verb, id string) (string, error) {
+	s, err := newScript(ctx, k.env())
 	if err != nil {
 		return "", err
 	}

@@ -140,10 +140,10 @@ func choose(ctx context.Context, env func() []string) (adapter.Windows, error) {
 			Remedy: "Start Deskhand inside a session of GNOME, KDE Plasma, a wlroots desktop such as sway, or X11.",
 		}
 	default:
-		return nil, &platform.UnavailableError{
+		return nil, &adapter.NoDisplayError{UnavailableError: platform.UnavailableError{
 			Reason: fmt.Sprintf("The Wayland desktop cannot be reached (%v).", refusal),
 			Remedy: "Try again if it is restarting, or start Deskhand inside the desktop session.",
-		}
+		}}
 	}
 }
 

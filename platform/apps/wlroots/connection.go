@@ -42,15 +42,11 @@ type connection struct {
 	err      error
 }
 
-func dial(ctx context.Context, path string) (*connection, error) {
-	socket, err := new(net.Dialer).DialContext(ctx, "unix", path)
-	if err != nil {
-		return nil, err
-	}
+func newConnection(socket net.Conn) *connection {
 	c := &connection{socket: socket, ended: make(chan struct{}), lastID: displayObject}
 	c.handlers = map[uint32]handler{displayObject: c.onDisplay}
 	go c.read()
-	return c, nil
+	return c
 }
 
 func (c *connection) read() {

@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"maps"
+	"net"
 	"slices"
 	"strings"
 
@@ -33,19 +34,23 @@ type Windows struct {
 	watchers      map[session.Changes]bool
 }
 
-// Connect connects to the session's compositor.
-func Connect(ctx context.Context, env session.Env) (*Windows, error) {
-	c, err := dial(ctx, env.Display())
-	if err != nil {
-		return nil, err
-	}
-	w := &Windows{
+func newWindows(c *connection, swaySocket string) *Windows {
+	return &Windows{
 		connection: c,
-		swaySocket: env.Get("SWAYSOCK"),
+		swaySocket: swaySocket,
 		idPrefix:   strings.ToLower(rand.Text()[:6]),
 		toplevels:  map[string]*toplevel{},
 		watchers:   map[session.Changes]bool{},
 	}
+}
+
+// Connect connects to the session's compositor.
+func Connect(ctx context.Context, env session.Env) (*Windows, error) {
+	socket, err := new(net.Dialer).DialContext(ctx, "unix", env.Display())
+	if err != nil {
+		return nil, err
+	}
+	w := newWindows(newConnection(socket), env.Get("SWAYSOCK"))
 	err = w.roundTrip(ctx, func() { w.send(request(displayObject, displayGetRegistry).withWord(w.create(w.onRegistry))) })
 	w.mu.Lock()
 	if err == nil && w.manager == 0 {
