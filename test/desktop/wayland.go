@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"deskhand/platform/apps/gnome"
 )
 
 // Wayland is a Wayland desktop with one 1280x800 screen.
@@ -16,6 +18,18 @@ type Wayland struct {
 	*Session
 	start      func()
 	compositor *Process
+}
+
+// WaylandKind is a desktop on which Deskhand sees windows.
+type WaylandKind struct {
+	// Adapter is the name of the adapter that serves it.
+	Adapter string
+	Start   func(testing.TB) *Wayland
+}
+
+// Waylands returns one desktop for each adapter.
+func Waylands() []WaylandKind {
+	return []WaylandKind{{"wlroots", Sway}, {"KWin", KWin}, {"GNOME Shell", GNOME}}
 }
 
 func newWayland(t testing.TB, name string) *Wayland {
@@ -107,15 +121,28 @@ func KWin(t testing.TB) *Wayland {
 	return d
 }
 
-// GNOME starts GNOME Shell. Each of beforeLogin runs first, and may install an extension.
-func GNOME(t testing.TB, beforeLogin ...func(*Session)) *Wayland {
+// GNOME starts GNOME Shell with Deskhand's extension.
+func GNOME(t testing.TB) *Wayland {
+	t.Helper()
+	d := newGNOME(t)
+	d.must(gnome.Install(t.Context(), d.Env()))
+	d.start()
+	return d
+}
+
+// StockGNOME starts GNOME Shell without Deskhand's extension.
+func StockGNOME(t testing.TB) *Wayland {
+	t.Helper()
+	d := newGNOME(t)
+	d.start()
+	return d
+}
+
+func newGNOME(t testing.TB) *Wayland {
 	t.Helper()
 	d := newWayland(t, "GNOME")
 	d.WriteFile(".config/glib-2.0/settings/keyfile",
 		"[org/gnome/shell]\nwelcome-dialog-last-shown-version='999'\n[org/gnome/desktop/interface]\nenable-animations=false\n")
-	for _, prepare := range beforeLogin {
-		prepare(d.Session)
-	}
 	d.start = func() {
 		d.compositor = d.Start("gnome-shell", "--headless", "--wayland", "--no-x11", "--virtual-monitor=1280x800",
 			"--wayland-display="+d.Getenv("WAYLAND_DISPLAY"))
@@ -123,6 +150,5 @@ func GNOME(t testing.TB, beforeLogin ...func(*Session)) *Wayland {
 		// A session opens on the overview, under which no window has the keyboard.
 		d.must(d.Bus().Object("org.gnome.Shell", "/org/gnome/Shell").SetProperty("org.gnome.Shell.OverviewActive", false))
 	}
-	d.start()
 	return d
 }

@@ -24,7 +24,7 @@ func install(t *testing.T, s *desktop.Session) {
 }
 
 func TestWideEveryStateOfTheExtensionHasItsRemedy(t *testing.T) {
-	d := desktop.GNOME(t)
+	d := desktop.StockGNOME(t)
 	windows := gnome.New(d.Env)
 	refuses := func(text string, needsSetup bool) {
 		t.Helper()
@@ -80,7 +80,7 @@ func TestWideEveryStateOfTheExtensionHasItsRemedy(t *testing.T) {
 }
 
 func TestWideTheShellsOwnNamesDoNotLeadToTheExtension(t *testing.T) {
-	d := desktop.GNOME(t, func(s *desktop.Session) { install(t, s) })
+	d := desktop.GNOME(t)
 	const name = "app.deskhand.Windows1"
 	d.WaitForName(name, true)
 	if err := d.Bus().Object(name, "/").Call(name+".List", 0).Err; err != nil {
