@@ -42,6 +42,8 @@ type Call struct {
 	Limits  Limits
 	// Amend replaces what the history keeps of the result, for work that goes on after the answer.
 	Amend func(Record)
+	// Mask hides the secrets in text that is to be stored.
+	Mask func(string) string
 }
 
 // Plan is a call that has passed the action's checks and has done nothing yet.
@@ -50,8 +52,8 @@ type Plan[Out any] struct {
 	Timeout time.Duration
 	// Launch is the program that Run will start, which is subject to the agent's command list.
 	Launch *policy.Launch
-	// Run does the work, and returns soon after ctx ends. Once ctx has ended the call is never a success:
-	// the engine answers with the reason, and with the details of Run's error.
+	// Run does the work, and returns soon after ctx ends. If it fails then, the engine answers with the reason
+	// that ctx ended, and with the details of Run's error. Past its deadline a call is never a success.
 	Run func(ctx context.Context) (Out, error)
 }
 

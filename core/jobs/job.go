@@ -1,0 +1,213 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"deskhand/core/action"
+	"deskhand/core/api"
+	"deskhand/core/events"
+	"deskhand/core/policy"
+	"deskhand/core/text"
+	"deskhand/platform/proc"
+)
+
+// Spec is a command to start for an agent.
+type Spec struct {
+	Agent  string
+	Launch *policy.Launch
+	// Env is the child's whole environment.
+	Env      []string
+	Encoding text.Encoding
+}
+
+// Job is one command, from its start until nothing of it runs and its output has been let go.
+type Job struct {
+	id        string
+	agent     string
+	launch    policy.Launch
+	encoding  text.Encoding
+	startedAt time.Time
+	table     *Table
+	process   *proc.Process
+	// input is a turn to write to the standard input. It is nil where the command takes no more.
+	input   chan struct{}
+	settled chan struct{}
+
+	// The store's lock guards these.
+	stdout, stderr buffer
+	news           chan struct{}
+
+	mu sync.Mutex
+	// cause is why the command is being ended, if it is.
+	cause error
+	end   End
+}
+
+// End is how a command ended.
+type End struct {
+	State    api.JobState
+	ExitCode *int
+	Signal   string
+	// Cause says why a command that did not exit by itself was ended.
+	Cause     error
+	Duration  time.Duration
+	Left      int
+	Survivors []api.Process
+}
+
+// Result is a command's end, with the start and the end of its output.
+type Result struct {
+	End
+	Stdout, Stderr Summary
+}
+
+// ID names the job.
+func (j *Job) ID() string { return j.id }
+
+// Wait sees the command through to its end, and ends it and its descendants if ctx ends first.
+// Whoever starts a job calls it exactly once.
+func (j *Job) Wait(ctx context.Context) Result {
+	stopWatching := context.AfterFunc(ctx, func() { j.halt(context.Cause(ctx)) })
+	exit := j.process.Wait()
+	stopWatching()
+
+	j.mu.Lock()
+	end := End{State: api.JobExited, Cause: cmp.Or(j.cause, context.Cause(ctx)), Duration: time.Since(j.startedAt)}
+	j.mu.Unlock()
+	if end.Cause == nil && exit.Err != nil {
+		end.Cause = action.Errorf(action.Failed, "the command's outcome is unknown: %v. Check what it did before you run it again.", exit.Err)
+	}
+	switch {
+	case end.Cause != nil:
+		end.State, end.Survivors = api.JobStopped, processes(j.process.Stop())
+		if errors.Is(end.Cause, context.DeadlineExceeded) {
+			end.State = api.JobTimeout
+		}
+	case exit.Signal != "":
+		end.Signal, end.Left = exit.Signal, exit.Left
+	default:
+		end.ExitCode, end.Left = &exit.Code, exit.Left
+	}
+	result := Result{End: end, Stdout: j.stdout.summary(j.encoding), Stderr: j.stderr.summary(j.encoding)}
+	j.settle(end)
+	return result
+}
+
+func (j *Job) settle(end End) {
+	j.mu.Lock()
+	j.end = end
+	j.mu.Unlock()
+	j.table.settle(j, end.Left > 0 || len(end.Survivors) > 0)
+	close(j.settled)
+
+	j.table.store.mu.Lock()
+	defer j.table.store.mu.Unlock()
+	j.stdout.finished, j.stderr.finished = true, true
+	j.announce()
+}
+
+// announce wakes the readers. The store is locked.
+func (j *Job) announce() {
+	if j.news != nil {
+		close(j.news)
+		j.news = nil
+	}
+	j.table.feed.Changed(events.Jobs)
+}
+
+func (j *Job) halt(cause error) []proc.Member {
+	j.mu.Lock()
+	j.cause = cmp.Or(j.cause, cause)
+	j.mu.Unlock()
+	return j.process.Stop()
+}
+
+// Stop ends the command, or what it left running, and returns what could not be ended.
+func (j *Job) Stop(cause error) []api.Process {
+	survivors := j.halt(cause)
+	<-j.settled
+	if len(survivors) == 0 {
+		j.table.finish(j)
+	}
+	return processes(survivors)
+}
+
+// End tells how the command ended. Its state is running until then.
+func (j *Job) End() End {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.end
+}
+
+func (j *Job) gone() bool {
+	select {
+	case <-j.process.Gone():
+		return true
+	default:
+		return false
+	}
+}
+
+// Write sends text to the standard input, and then closes that if asked.
+// If ctx ends during the write, the rest still arrives when the command reads on.
+func (j *Job) Write(ctx context.Context, input string, thenClose bool) error {
+	closed := action.Errorf(action.Conflict, "job %s takes no more input: it has ended or closed its input, or was started with stdin. See its state with shell.read.", j.id)
+	if j.input == nil || j.End().State != api.JobRunning {
+		return closed
+	}
+	select {
+	case j.input <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	done := make(chan error, 1)
+	go func() {
+		done <- j.send(input, thenClose)
+		<-j.input
+	}()
+	select {
+	case err := <-done:
+		if err != nil {
+			return closed
+		}
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (j *Job) send(input string, thenClose bool) error {
+	_, err := io.WriteString(j.process.Stdin(), input)
+	if thenClose {
+		_ = j.process.Stdin().Close() // It can only be closed already.
+	}
+	return err
+}
+
+func (j *Job) describe() api.Job {
+	end := j.End()
+	job := api.Job{
+		ID: j.id, JobID: j.id, Agent: j.agent, Background: j.launch.Job, Command: j.launch.Command, Args: j.launch.Args, Cwd: j.launch.Cwd,
+		PID: j.process.PID(), State: end.State, ExitCode: end.ExitCode, Signal: end.Signal, StartedAt: j.startedAt, DurationMs: end.Duration.Milliseconds(),
+	}
+	if end.State == api.JobRunning {
+		job.DurationMs = time.Since(j.startedAt).Milliseconds()
+	} else if !j.gone() {
+		job.Leftovers = processes(j.process.Members())
+		job.LeftRunning = len(job.Leftovers)
+	}
+	return job
+}
+
+func processes(members []proc.Member) []api.Process {
+	var list []api.Process
+	for _, m := range members {
+		list = append(list, api.Process{PID: m.PID, Name: m.Name})
+	}
+	return list
+}
