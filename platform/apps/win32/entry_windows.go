@@ -3,12 +3,11 @@ package win32
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"deskhand/platform/apps/adapter"
+	"deskhand/platform/apps/uninstaller"
 )
 
 // shortcut is what a .lnk file of the Start menu says.
@@ -24,21 +23,11 @@ func (s shortcut) isApp() bool {
 	return slices.Contains([]string{".exe", ".msc", ".cmd", ".bat"}, strings.ToLower(filepath.Ext(s.target)))
 }
 
-// Windows has no mark for an uninstaller. These are the usual programs, switches and names.
-var (
-	uninstallerProgram = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)unins|^(unwise\d*|msiexec|remove)$`)
-	})
-	uninstallerWords = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)uninst|d[eé]s?install?|disinstall|[-/]remove|^remove |解除安裝|移除|卸载|アンインストール|제거|удал[еи]`)
-	})
-)
-
 // offered tells whether the shortcut at a path below the Programs folder is one that an agent may open.
 // The others get no entry at all, not even a hidden one, whose keys could lay claim to the windows of the app itself.
 func (s shortcut) offered(path string) bool {
-	return s.isApp() && !strings.EqualFold(filepath.Dir(path), "Startup") && !uninstallerProgram().MatchString(stem(s.target)) &&
-		!slices.ContainsFunc([]string{stem(path), s.localName, s.arguments}, uninstallerWords().MatchString)
+	return s.isApp() && !strings.EqualFold(filepath.Dir(path), "Startup") &&
+		!uninstaller.Mentioned(stem(path), s.localName, stem(s.target), s.arguments)
 }
 
 // entry describes the shortcut at a path below the Programs folder. On disk, Windows's own shortcuts have English names.

@@ -30,10 +30,10 @@ func (*Windows) Name() string { return "Windows" }
 func (d *Windows) List(ctx context.Context) ([]adapter.Window, error) {
 	return inApartment(ctx, func() ([]adapter.Window, error) {
 		if !interactive() {
-			return nil, &platform.UnavailableError{
+			return nil, &adapter.NoDisplayError{UnavailableError: platform.UnavailableError{
 				Reason: "Deskhand runs as a service or over SSH, apart from its owner's desktop.",
 				Remedy: "Start it from the desktop.",
-			}
+			}}
 		}
 		all, err := topLevel()
 		if err != nil {
