@@ -18,7 +18,10 @@ type Window struct {
 	Keys []string
 	// AppName names the app when no entry matches.
 	AppName string
+	// AppID groups the windows of an app that no entry matches, and is its id. Left empty, it is the first key.
+	AppID string
 	// Shell marks a part of the desktop itself, such as a panel, which no agent may close.
+	// Unless it is WholeApp too, it is not listed and does not make its app a running one.
 	Shell bool
 	// WholeApp marks a stand-in for a running app, on a desktop that activates and closes apps and not windows.
 	// It is not listed as a window, and a request that names the app goes to it alone.
@@ -51,6 +54,8 @@ type Entry struct {
 	Keys []string
 	// Hidden marks an entry that the launcher does not show. It names its windows, but is never listed as installed or opened.
 	Hidden bool
+	// Hosted marks an app that runs in a window of another, as a terminal program does.
+	Hosted bool
 }
 
 // Launch is an app that was started.
@@ -59,6 +64,8 @@ type Launch struct {
 	PID int
 	// Exited yields once when that process ends: nil for a clean exit. It is nil where that cannot be seen.
 	Exited <-chan error
+	// Includes tells whether another process belongs to this launch. It is nil where that cannot be seen.
+	Includes func(pid int) bool
 }
 
 // Catalog is the installed side of a desktop. It is safe for concurrent use.
@@ -68,4 +75,10 @@ type Catalog interface {
 	Entries(ctx context.Context) ([]Entry, error)
 	// Launch starts the app with no arguments, detached, and with env as its environment.
 	Launch(ctx context.Context, e Entry, env []string) (Launch, error)
+}
+
+// Connected is a Windows that holds a connection between calls. A Catalog that holds something is an io.Closer.
+type Connected interface {
+	// Disconnect lets go of the desktop, until the next call.
+	Disconnect()
 }
