@@ -3,6 +3,7 @@ package gnome
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/godbus/dbus/v5"
 
@@ -24,22 +25,12 @@ func New(env func() []string) adapter.Windows { return &windows{env: env} }
 
 func (*windows) Name() string { return "GNOME Shell" }
 
-func (w *windows) List(ctx context.Context) ([]adapter.Window, error) {
-	var seen []struct {
-		ID, Title string
-		Active    bool
-		PID       int32
-		Keys      []string
-		AppName   string
+func (w *windows) List(ctx context.Context) (list []adapter.Window, err error) {
+	var answer string
+	if err = w.ask(ctx, "List", nil, &answer); err == nil {
+		err = json.Unmarshal([]byte(answer), &list)
 	}
-	if err := w.ask(ctx, "List", nil, &seen); err != nil {
-		return nil, err
-	}
-	list := make([]adapter.Window, len(seen))
-	for i, s := range seen {
-		list[i] = adapter.Window{ID: s.ID, Title: s.Title, Active: s.Active, PID: int(s.PID), Keys: s.Keys, AppName: s.AppName}
-	}
-	return list, nil
+	return list, err
 }
 
 func (w *windows) Activate(ctx context.Context, window adapter.Window) error {

@@ -67,7 +67,7 @@ func (k *kwin) Watch(ctx context.Context) (<-chan struct{}, error) {
 		return nil, err
 	}
 	go func() {
-		defer s.unload(ctx)
+		defer s.release()
 		select {
 		case <-ctx.Done():
 		case <-s.ended:

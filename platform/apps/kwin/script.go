@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"sync/atomic"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -16,7 +17,10 @@ import (
 //go:embed windows.js
 var source string
 
-const scripting = "org.kde.kwin.Scripting."
+const (
+	scripting      = "org.kde.kwin.Scripting."
+	releaseTimeout = time.Second
+)
 
 // script is one run of windows.js. It has a bus connection to itself, by whose end the script knows that Deskhand is gone.
 type script struct {
@@ -25,14 +29,19 @@ type script struct {
 	folder  string
 	plugin  string
 	changes session.Changes
+	answers chan answer
+	// released is closed to tell a watching script to stop.
+	released chan struct{}
 	// ended is closed when KWin ends.
 	ended <-chan struct{}
 	// started is set, in the order in which messages arrive, by the script's first call.
 	started atomic.Bool
 }
 
+type answer struct{ json, failure string }
+
 func newScript(ctx context.Context, env session.Env) (s *script, err error) {
-	s = &script{folder: env.Get("XDG_RUNTIME_DIR"), changes: session.NewChanges()}
+	s = &script{folder: env.Get("XDG_RUNTIME_DIR"), changes: session.NewChanges(), answers: make(chan answer, 1), released: make(chan struct{})}
 	s.conn, err = env.Bus(ctx, dbus.WithIncomingInterceptor(func(m *dbus.Message) {
 		if m.Type == dbus.TypeMethodCall {
 			s.started.Store(true)
@@ -48,14 +57,19 @@ func newScript(ctx context.Context, env session.Env) (s *script, err error) {
 
 // run has KWin carry out one of the script's requests, and returns the answer as JSON.
 func (s *script) run(ctx context.Context, verb, id string) (_ string, err error) {
-	type answer struct{ json, failure string }
-	answers := make(chan answer, 1)
 	err = s.conn.ExportMethodTable(map[string]any{
 		"Request": func() (string, string, *dbus.Error) { return verb, id, nil },
 		"Changed": func() *dbus.Error { s.changes.Signal(); return nil },
+		"Wait": func() *dbus.Error {
+			select {
+			case <-s.released:
+			case <-s.conn.Context().Done():
+			}
+			return nil
+		},
 		"Answer": func(json, failure string) *dbus.Error {
 			select {
-			case answers <- answer{json, failure}:
+			case s.answers <- answer{json, failure}:
 			default:
 			}
 			return nil
@@ -75,8 +89,12 @@ func (s *script) run(ctx context.Context, verb, id string) (_ string, err error)
 	if err := s.start(ctx, file); err != nil {
 		return "", err
 	}
+	return s.await(ctx)
+}
+
+func (s *script) await(ctx context.Context) (string, error) {
 	select {
-	case a := <-answers:
+	case a := <-s.answers:
 		if a.failure != "" {
 			return "", fmt.Errorf("its script failed with %q", a.failure)
 		}
@@ -115,6 +133,15 @@ func (s *script) start(ctx context.Context, file string) error {
 	// KWin numbers a script by the count of scripts, so after one was unloaded the number may be another's.
 	// What still reaches ours is the slower call that starts them all.
 	return session.Call(ctx, s.loader, scripting+"start").Err
+}
+
+// release lets a watching script tidy up, and then unloads it.
+func (s *script) release() {
+	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
+	defer cancel()
+	close(s.released)
+	_, _ = s.await(ctx) // It is unloaded either way.
+	s.unload(ctx)
 }
 
 // unload takes the script out of KWin. After ctx has ended the request is still sent, but not waited for.

@@ -2,7 +2,7 @@
 // Qt 5's engine knows ECMAScript 2016.
 
 /**
- * @typedef {{connect(slot: Function): void}} Signal
+ * @typedef {{connect(slot: Function): void, disconnect(slot: Function): void}} Signal
  * @typedef {object} KWinWindow
  * @property {object} internalId
  * @property {string} caption
@@ -43,6 +43,32 @@ function serve(deskhand, plugin) {
     /** @type {(id: string) => KWinWindow[]} */
     const withId = id => switchable().filter(w => String(w.internalId) === id);
 
+    const changed = () => tell("Changed");
+
+    /** @type {(how: keyof Signal, w: Record<string, Signal>) => void} */
+    const wireWindow = (how, w) => [w.captionChanged, w.windowClassChanged, w.desktopFileNameChanged, w.skipSwitcherChanged]
+        .forEach(signal => signal[how](changed));
+
+    /** @param {KWinWindow} w */
+    const follow = w => wireWindow("connect", w);
+
+    /** @param {keyof Signal} how */
+    function wire(how) {
+        const kind = plasma6 ? "window" : "client";
+        all().forEach(w => wireWindow(how, w));
+        workspace[kind + "Added"][how](follow);
+        ["Added", "Removed", "Activated"].forEach(event => workspace[kind + event][how](changed));
+    }
+
+    let watching = false;
+
+    /** What is still connected when a script is unloaded stays in KWin's memory. */
+    function unwatch() {
+        if (watching)
+            wire("disconnect");
+        watching = false;
+    }
+
     /** @type {Record<string, (id: string) => unknown>} */
     const requests = {
         list: () => switchable().map(w => ({
@@ -58,14 +84,12 @@ function serve(deskhand, plugin) {
         activate: id => withId(id).forEach(w => { workspace[plasma6 ? "activeWindow" : "activeClient"] = w; }),
         close: id => withId(id).forEach(w => w.closeWindow()),
         watch() {
-            const changed = () => tell("Changed");
-            /** @param {Record<string, Signal>} w */
-            const follow = w => [w.captionChanged, w.windowClassChanged, w.desktopFileNameChanged, w.skipSwitcherChanged]
-                .forEach(signal => signal && signal.connect(changed));
-            const kind = plasma6 ? "window" : "client";
-            all().forEach(follow);
-            workspace[kind + "Added"].connect(follow);
-            ["Added", "Removed", "Activated"].forEach(event => workspace[kind + event].connect(changed));
+            wire("connect");
+            watching = true;
+            tell("Wait", () => {
+                unwatch();
+                tell("Answer", "null", "");
+            });
         },
     };
 
@@ -81,8 +105,10 @@ function serve(deskhand, plugin) {
     const watchdog = new QTimer();
     watchdog.timeout.connect(() =>
         callDBus("org.freedesktop.DBus", "/", "org.freedesktop.DBus", "NameHasOwner", deskhand, (/** @type {boolean} */ alive) => {
-            if (!alive)
-                callDBus("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting", "unloadScript", plugin);
+            if (alive)
+                return;
+            callDBus("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting", "unloadScript", plugin);
+            unwatch();
         }));
     watchdog.interval = 1000;
     watchdog.start();

@@ -3,7 +3,7 @@
 
 const BUS_NAME = 'app.deskhand.Windows1';
 const INTERFACE = `<node><interface name="${BUS_NAME}">
-    <method name="List"><arg direction="out" type="a(ssbiass)"/></method>
+    <method name="List"><arg direction="out" type="s"/></method>
     <method name="Activate"><arg direction="in" type="s"/></method>
     <method name="Close"><arg direction="in" type="s"/></method>
     <method name="Watch"/>
@@ -33,7 +33,7 @@ function withId(id) {
 
 /**
  * @param {Meta.Window} window
- * @returns {[id: string, title: string, active: boolean, pid: number, keys: string[], appName: string]}
+ * @returns {{id: string, title: string, active: boolean, pid: number, keys: string[], appName: string}}
  */
 function describe(window) {
     const app = Shell.WindowTracker.get_default().get_window_app(window);
@@ -44,14 +44,14 @@ function describe(window) {
         window.get_wm_class(),
         window.get_wm_class_instance(),
     ];
-    return [
-        String(window.get_id()),
-        window.get_title() ?? '',
-        window === shownAs(global.display.focus_window),
-        Math.max(window.get_pid(), 0),
-        [...new Set(keys.filter(Boolean))],
-        window.get_wm_class() ?? '',
-    ];
+    return {
+        id: String(window.get_id()),
+        title: window.get_title() ?? '',
+        active: window === shownAs(global.display.focus_window),
+        pid: Math.max(window.get_pid(), 0),
+        keys: [...new Set(keys.filter(Boolean))],
+        appName: window.get_wm_class() ?? '',
+    };
 }
 
 /** Calls one client back whenever the list may have changed, until that client leaves the bus. */
@@ -122,9 +122,9 @@ class DeskhandExtension {
         this._bus = this._object = null;
     }
 
-    /** @returns {ReturnType<typeof describe>[]} */
+    /** @returns {string} JSON, since a nested GVariant leaves much garbage that the Shell is slow to collect. */
     List() {
-        return switchable().map(describe);
+        return JSON.stringify(switchable().map(describe));
     }
 
     /** @param {string} id */
