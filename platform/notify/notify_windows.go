@@ -3,6 +3,8 @@ package notify
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 
 	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
@@ -10,6 +12,7 @@ import (
 	"golang.org/x/sys/windows/registry"
 
 	"deskhand"
+	"deskhand/assets"
 	"deskhand/platform"
 )
 
@@ -79,7 +82,7 @@ func isOff(path, name string) bool {
 	return err == nil && value == 0
 }
 
-// register gives the app's ID the name to show. The library would show the ID itself, but keeps a name that it finds.
+// register gives the app's ID the name and icon to show. The library would show the ID itself, but keeps a name that it finds.
 func register() error {
 	app := deskhand.App()
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Classes\AppUserModelId\`+app.ID, registry.SET_VALUE)
@@ -87,6 +90,13 @@ func register() error {
 		return err
 	}
 	defer key.Close()
+	// Windows takes the icon from a file. A toast is still shown without one.
+	if cache, err := os.UserCacheDir(); err == nil {
+		icon := filepath.Join(cache, app.Name, "icon.png")
+		if os.MkdirAll(filepath.Dir(icon), 0o700) == nil && os.WriteFile(icon, assets.Icon(), 0o600) == nil {
+			_ = key.SetStringValue("IconUri", icon)
+		}
+	}
 	return errors.Join(
 		key.SetStringValue("DisplayName", app.Name),
 		wintoast.SetAppData(wintoast.AppData{AppID: app.ID, GUID: activator}),
