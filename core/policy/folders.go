@@ -3,12 +3,10 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // Layout names the folders that the rules refer to.
@@ -40,13 +38,33 @@ func (f Folders) Start() string { return f.approved[0] }
 
 // Place is a path inside a granted folder, with every link followed.
 type Place struct {
-	// Root is the nearest granted folder that holds the path, and Rel leads from there: "." for the folder itself.
+	// Root is a granted folder that holds the path, and Rel leads from there: "." for the folder itself.
 	Root, Rel string
-	ReadOnly  bool
+
+	route    route
+	root     route
+	readOnly bool
 }
 
 // Path is the full path.
-func (p Place) Path() string { return filepath.Join(p.Root, p.Rel) }
+func (p Place) Path() string { return p.route.end().path }
+
+// ErrMoved says that a path no longer leads where it did when it was checked.
+const ErrMoved = DeniedError("a folder or file on the path was replaced while the call ran, so it was not followed. Try again.")
+
+// OpenRoot opens Root, if that is still the folder that was checked. Rel held no link then, so a caller follows none.
+func (p Place) OpenRoot() (*os.Root, error) {
+	// The dot makes it fail on a FIFO, where it would wait.
+	root, err := os.OpenRoot(p.Root + string(filepath.Separator) + ".")
+	if err != nil {
+		return nil, err
+	}
+	if info, err := root.Stat("."); err != nil || !p.root.end().is(step{info: info}) {
+		_ = root.Close()
+		return nil, ErrMoved
+	}
+	return root, nil
+}
 
 // Dir resolves a folder that a command is to start in or take tools from. A relative path starts at from,
 // or at Start if that is empty.
@@ -57,27 +75,50 @@ func (f Folders) Dir(from, path string) (string, error) {
 	}
 	info, err := os.Stat(place.Path())
 	if err != nil {
-		return "", fmt.Errorf("the folder %q cannot be used: %w. Name one that exists", path, errors.Unwrap(err))
+		return "", fmt.Errorf("the folder %.300q cannot be used: %w. Name one that exists", path, errors.Unwrap(err))
 	}
 	if !info.IsDir() {
-		return "", invalidf("%q is a file. Name a folder.", path)
+		return "", invalidf("%.300q is a file. Name a folder.", path)
 	}
 	return place.Path(), nil
 }
 
-// File resolves a path for a file action. The path need not exist.
+// File resolves a path to read or list. The path need not exist.
 func (f Folders) File(path string) (Place, error) {
 	place, err := f.place("", path, f.readOnly)
 	if err != nil {
 		return Place{}, err
 	}
 	// A granted folder may be a link that has been pointed elsewhere since the grant.
-	return place, f.layout.checkForFiles(place.Root)
+	if err := f.layout.checkForFiles(place.root); err != nil {
+		return Place{}, err
+	}
+	return place, nil
 }
+
+// FileToChange resolves a path to write or edit. The path need not exist.
+func (f Folders) FileToChange(path string) (Place, error) {
+	place, err := f.File(path)
+	switch {
+	case err != nil:
+		return Place{}, err
+	case place.readOnly:
+		return Place{}, deniedf("%.300q is in a folder that this agent may only read. Write elsewhere, or ask the owner to approve that folder.", path)
+	case place.route.entersGit():
+		return Place{}, deniedf("%.300q leads into a repository's .git folder, whose settings and hooks run as programs. "+
+			"Change it with git itself, or ask the owner to.", path)
+	}
+	return place, nil
+}
+
+const maxPathBytes = 4096
 
 func (f Folders) place(from, path string, readOnly []string) (Place, error) {
 	if strings.ContainsRune(path, 0) {
-		return Place{}, invalidf("the path %q holds a NUL character. Leave it out.", path)
+		return Place{}, invalidf("the path %.300q holds a NUL character. Leave it out.", path)
+	}
+	if len(path) > maxPathBytes {
+		return Place{}, invalidf("the path takes %d bytes, and may take %d. Pass a shorter one.", len(path), maxPathBytes)
 	}
 	if f.scratch {
 		if err := os.MkdirAll(f.Start(), 0o700); err != nil {
@@ -87,86 +128,18 @@ func (f Folders) place(from, path string, readOnly []string) (Place, error) {
 	if from == "" {
 		from = f.Start()
 	}
-	resolved, err := resolve(absolute(f.layout.Home, from, path), maxLinks)
-	if err != nil {
-		return Place{}, fmt.Errorf("the path %.300q cannot be followed: %w. Check it, and the links on its way", path, err)
-	}
-	granted := slices.Concat(readOnly, f.approved) // Of a folder that is in both lists, read-only wins.
-	root, which := nearest(resolved, granted)
-	if which < 0 {
-		if _, err := os.Stat(from); err != nil && !filepath.IsAbs(path) {
-			return Place{}, fmt.Errorf("the approved folder %q cannot be used: %w. Give a full path, or ask the owner to approve another", from, errors.Unwrap(err))
+	full, granted := absolute(f.layout.Home, from, path), survey(f.approved, readOnly)
+	if granted.reach(filepath.VolumeName(full)) {
+		r, err := follow(full)
+		if place, ok := granted.place(r); ok && err == nil {
+			return place, nil
+		} else if ok {
+			return Place{}, invalidf("the path %.300q cannot be followed: %v. Name another.", path, err)
 		}
-		return Place{}, deniedf("%.300q leads outside this agent's approved folders (%s). Use a path inside one, or ask the owner to approve its folder.",
-			path, strings.Join(granted, ", "))
 	}
-	rel, err := filepath.Rel(root, resolved)
-	return Place{Root: root, Rel: rel, ReadOnly: which < len(readOnly)}, err
-}
-
-// Absolute makes a full path of one that the owner typed, where "~" is the home folder.
-func Absolute(home, from, path string) string { return filepath.Clean(absolute(home, from, path)) }
-
-// absolute leaves ".." in place, since after a link it does not undo the name before it.
-func absolute(home, from, path string) string {
-	switch {
-	case path == "~" || (len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1])):
-		return home + path[1:]
-	case filepath.IsAbs(path):
-		return path
-	case path != "" && os.IsPathSeparator(path[0]): // On Windows, the root of the current drive.
-		return filepath.VolumeName(from) + path
+	if _, err := os.Stat(from); err != nil && strings.HasPrefix(full, from) {
+		return Place{}, fmt.Errorf("the approved folder %q cannot be used: %w. Ask the owner to restore it, or to approve another", from, errors.Unwrap(err))
 	}
-	return from + string(filepath.Separator) + path
-}
-
-const maxLinks = 40
-
-// resolve follows every link in a full path, as far as the path exists. A link to nothing is followed too,
-// since a write would go where it points.
-func resolve(path string, links int) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.ENOTDIR) {
-		return resolved, err
-	}
-	dir, name := filepath.Split(strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator }))
-	if name == "" {
-		return filepath.Clean(path), nil
-	}
-	if dir, err = resolve(dir, links); err != nil {
-		return "", err
-	}
-	path = filepath.Join(dir, name)
-	target, err := os.Readlink(path)
-	if err != nil {
-		return path, nil //nolint:nilerr // It is no link.
-	}
-	if links == 0 {
-		return "", errors.New("too many links")
-	}
-	if !filepath.IsAbs(target) {
-		target = dir + string(filepath.Separator) + target
-	}
-	return resolve(target, links-1)
-}
-
-// nearest returns the deepest of a resolved path's ancestors, itself included, that is one of folders, and
-// which one, or -1. It compares files and not names, which differ by letter case and by links.
-func nearest(path string, folders []string) (string, int) {
-	infos := make([]fs.FileInfo, len(folders))
-	for i, folder := range folders {
-		infos[i], _ = os.Stat(folder)
-	}
-	for {
-		if here, err := os.Stat(path); err == nil {
-			if i := slices.IndexFunc(infos, func(info fs.FileInfo) bool { return info != nil && os.SameFile(info, here) }); i >= 0 {
-				return path, i
-			}
-		}
-		parent := filepath.Dir(path)
-		if parent == path {
-			return "", -1
-		}
-		path = parent
-	}
+	return Place{}, deniedf("%.300q leads outside this agent's approved folders (%s). Use a path inside one, or ask the owner to approve its folder.",
+		path, strings.Join(slices.Concat(f.approved, readOnly), ", "))
 }
