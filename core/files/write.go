@@ -127,7 +127,7 @@ func (w Write) data(old *file, asked text.Encoding) ([]byte, error) {
 	const mark = "\ufeff"
 	form, content := formatOf(start, asked), *w.Text
 	if w.Mode == Append && len(start) > 0 {
-		if _, _, lossy := form.Decode(start, false); lossy && w.Encoding == "" && !isASCII(content) {
+		if _, _, lossy := form.Decode(start, len(start) < sampleBytes); lossy && w.Encoding == "" && !isASCII(content) {
 			return nil, needsEncoding(w.Path)
 		}
 	} else if len(form.mark) > 0 || form.Wide() {
