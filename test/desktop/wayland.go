@@ -3,6 +3,8 @@
 package desktop
 
 import (
+	"crypto/rand"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,12 +12,19 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/godbus/dbus/v5"
+
 	"deskhand/platform/apps/gnome"
 )
 
 // Wayland is a Wayland desktop with one 1280x800 screen.
 type Wayland struct {
 	*Session
+	// Minimize minimises the window with this title, and NextWorkspace leaves every window behind.
+	Minimize      func(title string)
+	NextWorkspace func()
+
+	bus        *dbus.Conn
 	start      func()
 	compositor *Process
 }
@@ -35,6 +44,8 @@ func Waylands() []WaylandKind {
 func newWayland(t testing.TB, name string) *Wayland {
 	t.Helper()
 	d := &Wayland{Session: NewSession(t)}
+	d.bus, d.Minimize = d.Bus(), d.minimizeItself
+	d.WriteFile(appFile, appSource)
 	d.Setenv("XDG_SESSION_TYPE", "wayland")
 	d.Setenv("XDG_CURRENT_DESKTOP", name)
 	d.Setenv("WAYLAND_DISPLAY", "wayland-1")
@@ -85,6 +96,8 @@ func Sway(t testing.TB) *Wayland {
 	display := d.Getenv("WAYLAND_DISPLAY")
 	d.must(os.Symlink(filepath.Join(dir, display), filepath.Join(d.Getenv("XDG_RUNTIME_DIR"), display)))
 	d.Setenv("SWAYSOCK", filepath.Join(dir, "ipc"))
+	d.Minimize = func(title string) { d.Output("swaymsg", fmt.Sprintf("[title=%q] move scratchpad", title)) }
+	d.NextWorkspace = func() { d.Output("swaymsg", "workspace", "empty"+rand.Text()) }
 	d.start = func() {
 		d.must(os.RemoveAll(d.Getenv("SWAYSOCK"))) // With one left over, sway picks another name.
 		cmd := d.Command("sway", "--config", config)
@@ -109,12 +122,13 @@ func KWin(t testing.TB) *Wayland {
 	d.must(err)
 	program := d.WriteFile("kwin/kwin_wayland", string(content))
 	d.WriteFile(".config/kwinrc", "[Desktops]\nNumber=2\n")
+	d.NextWorkspace = func() { d.must(d.bus.Object("org.kde.KWin", "/KWin").Call("org.kde.KWin.nextDesktop", 0).Err) }
 	d.start = func() {
 		cmd := d.Command(program, "--virtual", "--width=1280", "--height=800", "--no-lockscreen", "--no-global-shortcuts",
 			"--socket="+d.Getenv("WAYLAND_DISPLAY"))
 		cmd.Env = append(cmd.Env, "KWIN_COMPOSE=Q", "QT_FORCE_STDERR_LOGGING=1")
 		d.compositor = d.StartCommand(cmd)
-		scripting := d.Bus().Object("org.kde.KWin", "/Scripting")
+		scripting := d.bus.Object("org.kde.KWin", "/Scripting")
 		d.waitUntilUp(func() bool { return scripting.Call("org.kde.kwin.Scripting.isScriptLoaded", 0, "").Err == nil })
 	}
 	d.start()
@@ -143,12 +157,30 @@ func newGNOME(t testing.TB) *Wayland {
 	d := newWayland(t, "GNOME")
 	d.WriteFile(".config/glib-2.0/settings/keyfile",
 		"[org/gnome/shell]\nwelcome-dialog-last-shown-version='999'\n[org/gnome/desktop/interface]\nenable-animations=false\n")
+	d.NextWorkspace = func() {
+		const super, pageDown = 125, 109
+		d.pressOnGNOME(super, pageDown)
+	}
 	d.start = func() {
 		d.compositor = d.Start("gnome-shell", "--headless", "--wayland", "--no-x11", "--virtual-monitor=1280x800",
 			"--wayland-display="+d.Getenv("WAYLAND_DISPLAY"))
 		d.waitUntilUp(func() bool { return strings.Contains(d.compositor.Log(), "GNOME Shell started") })
 		// A session opens on the overview, under which no window has the keyboard.
-		d.must(d.Bus().Object("org.gnome.Shell", "/org/gnome/Shell").SetProperty("org.gnome.Shell.OverviewActive", false))
+		d.must(d.bus.Object("org.gnome.Shell", "/org/gnome/Shell").SetProperty("org.gnome.Shell.OverviewActive", false))
 	}
 	return d
+}
+
+// pressOnGNOME presses keys together, by their evdev codes, on a remote keyboard that lasts as long as the Shell.
+func (d *Wayland) pressOnGNOME(keys ...uint32) {
+	const remote = "org.gnome.Mutter.RemoteDesktop"
+	var path dbus.ObjectPath
+	d.must(d.bus.Object(remote, "/org/gnome/Mutter/RemoteDesktop").Call(remote+".CreateSession", 0).Store(&path))
+	keyboard := d.bus.Object(remote, path)
+	d.must(keyboard.Call(remote+".Session.Start", 0).Err)
+	for _, down := range []bool{true, false} {
+		for _, key := range keys {
+			d.must(keyboard.Call(remote+".Session.NotifyKeyboardKeycode", 0, key, down).Err)
+		}
+	}
 }

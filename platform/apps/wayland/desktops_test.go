@@ -22,7 +22,7 @@ const appID = "org.example.Notes"
 
 func connect(t testing.TB, env func() []string) adapter.Windows {
 	windows := wayland.New(env)
-	t.Cleanup(windows.(interface{ Disconnect() }).Disconnect)
+	t.Cleanup(windows.(adapter.Connected).Disconnect)
 	return windows
 }
 

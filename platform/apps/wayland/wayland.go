@@ -109,9 +109,8 @@ func (w *windows) desktop(ctx context.Context, failed adapter.Windows) (desktop 
 	return desktop, err
 }
 
-// disconnect ends the one adapter that holds a connection between calls.
 func disconnect(desktop adapter.Windows) {
-	if connected, ok := desktop.(*wlroots.Windows); ok {
+	if connected, ok := desktop.(adapter.Connected); ok {
 		connected.Disconnect()
 	}
 }
