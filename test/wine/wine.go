@@ -24,8 +24,8 @@ type Windows struct {
 // Start starts a fresh Windows.
 func Start(t testing.TB) *Windows {
 	t.Helper()
-	// With no window manager, Wine alone decides which window is in front, as Windows does.
-	w := &Windows{Xorg: desktop.X11(t, desktop.WithoutWindowManager, desktop.WithoutNotifications, desktop.WithoutPanel), t: t}
+	// With no window manager, Wine waits seconds for one each time that a window closes.
+	w := &Windows{Xorg: desktop.X11(t, desktop.WithoutNotifications, desktop.WithoutPanel), t: t}
 	w.Setenv("WINEDEBUG", "-all")
 	// No offer to download Mono or Gecko, no entries in the Linux menu, and no debugger that waits after a crash.
 	w.Setenv("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=")

@@ -14,6 +14,8 @@ import (
 var (
 	user32                   = windows.NewLazySystemDLL("user32.dll")
 	attachThreadInput        = user32.NewProc("AttachThreadInput")
+	enumChildWindows         = user32.NewProc("EnumChildWindows")
+	enumWindows              = user32.NewProc("EnumWindows")
 	getLastActivePopup       = user32.NewProc("GetLastActivePopup")
 	getMessage               = user32.NewProc("GetMessageW")
 	getProcessWindowStation  = user32.NewProc("GetProcessWindowStation")
@@ -52,6 +54,7 @@ const (
 	iPropertyStore        = "{886D8EEB-8CF2-4446-8D02-CDBA1DBDCF99}"
 	iShellItem            = "{43826D1E-E718-42EE-BC55-A1E261C37BFE}"
 	iShellLink            = "{000214F9-0000-0000-C000-000000000046}"
+	iShellLinkDataList    = "{45E2B4AE-B1C3-11D0-B92F-00A0C90312E1}"
 	iVirtualDesktops      = "{A5CD92FF-29BE-454C-8D04-D82879FB3F1B}"
 	propertiesOfAppModels = "{9F4C2855-9F79-4B39-A8D0-E1D42DE1D5F3}"
 )
@@ -65,6 +68,8 @@ const (
 	itemBindToHandler        = 3
 	itemGetDisplayName       = 5
 	linkGetPath              = 3
+	linkGetWorkingDirectory  = 8
+	linkDataGetFlags         = 6
 	linkGetArguments         = 10
 	desktopsIsOnCurrent      = 3
 	desktopsGetWindowDesktop = 4

@@ -22,6 +22,7 @@ type Catalog struct {
 	folders []string
 
 	mu           sync.Mutex
+	alarms       alarms
 	files        []file
 	shortcuts    map[file]shortcut
 	packaged     []packaged
@@ -37,7 +38,7 @@ type file struct {
 	hidden         bool
 }
 
-// Entries implements adapter.Catalog. It looks through the folders each time, and reads only what has changed.
+// Entries implements adapter.Catalog. It looks through the folders after a change, and reads only the files that differ.
 func (c *Catalog) Entries(ctx context.Context) ([]adapter.Entry, error) {
 	return inApartment(ctx, func() ([]adapter.Entry, error) {
 		c.mu.Lock()
@@ -49,6 +50,14 @@ func (c *Catalog) Entries(ctx context.Context) ([]adapter.Entry, error) {
 	})
 }
 
+// Close lets go of the folders.
+func (c *Catalog) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.alarms.close()
+	return nil
+}
+
 func (c *Catalog) refreshShortcuts() (changed bool) {
 	if c.folders == nil {
 		// The owner's own come first, and win over everyone's.
@@ -58,11 +67,14 @@ func (c *Catalog) refreshShortcuts() (changed bool) {
 			}
 		}
 	}
-	var files []file
-	for _, folder := range c.folders {
-		files = append(files, findShortcuts(folder)...)
-	}
-	if slices.Equal(files, c.files) && len(c.shortcuts) == len(files) {
+	files := c.files
+	if !c.alarms.quiet() {
+		files = nil
+		c.alarms.close()
+		for _, folder := range c.folders {
+			files = append(files, c.findShortcuts(folder)...)
+		}
+	} else if len(c.shortcuts) == len(files) {
 		return false
 	}
 	shortcuts := make(map[file]shortcut, len(files))
@@ -82,7 +94,8 @@ func (c *Catalog) refreshShortcuts() (changed bool) {
 }
 
 // findShortcuts passes over what it may not read, as the Start menu does.
-func findShortcuts(folder string) (found []file) {
+func (c *Catalog) findShortcuts(folder string) (found []file) {
+	c.alarms.set(folder)
 	_ = filepath.WalkDir(folder+`\`, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.EqualFold(filepath.Ext(path), ".lnk") {
 			return nil //nolint:nilerr // See above.
@@ -127,7 +140,7 @@ func (c *Catalog) rebuild() {
 		// The same shortcut in a second folder, or one to a packaged app, would make the name ambiguous.
 		if !f.hidden && s.offered(path) && !shown[s] && !ids[strings.ToLower(s.appModelID)] {
 			shown[s] = true
-			add(s.entry(path), start{name: filepath.Join(f.folder, f.path), program: s.target})
+			add(s.entry(path), start{name: filepath.Join(f.folder, f.path), shortcut: s})
 		}
 	}
 }

@@ -12,7 +12,15 @@ import (
 
 // shortcut is what a .lnk file of the Start menu says.
 type shortcut struct {
-	localName, target, arguments, appModelID string
+	localName, target, arguments, folder, appModelID string
+	flags                                            uint32
+}
+
+// isPlain tells whether the shortcut says no more than which program to start, where, and with what arguments.
+func (s shortcut) isPlain() bool {
+	const byInstaller, asAdministrator, inCompatibilityMode = 0x1000, 0x2000, 0x20000
+	return s.flags&(byInstaller|asAdministrator|inCompatibilityMode) == 0 && s.appModelID == "" &&
+		strings.EqualFold(filepath.Ext(s.target), ".exe") && !strings.Contains(s.arguments+s.folder, "%")
 }
 
 // isApp is false for the manuals, web pages and folders that installers also put in the Start menu.

@@ -1,6 +1,7 @@
 package win32
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,10 +17,9 @@ import (
 
 // start says how an app is started.
 type start struct {
-	// name is what the shell opens.
+	// name is the shortcut's file, or the shell's name for a packaged app.
 	name string
-	// program is a shortcut's target, if it has one.
-	program string
+	shortcut
 }
 
 // shellExecuteInfo is a SHELLEXECUTEINFOW.
@@ -48,14 +48,18 @@ func (c *Catalog) Launch(ctx context.Context, e adapter.Entry, _ []string) (adap
 
 func (s start) run() (adapter.Launch, error) {
 	// The shell would search the disk for something like it.
-	if _, err := os.Stat(s.program); s.program != "" && errors.Is(err, fs.ErrNotExist) {
-		return adapter.Launch{}, fmt.Errorf("its program %s is missing", s.program)
+	if _, err := os.Stat(s.target); s.target != "" && errors.Is(err, fs.ErrNotExist) {
+		return adapter.Launch{}, fmt.Errorf("its program %s is missing", s.target)
 	}
 	const keepProcess, finishBeforeReturning, noErrorDialog = 0x40, 0x100, 0x400
 	home, _ := os.UserHomeDir()
 	info := shellExecuteInfo{
 		mask: keepProcess | finishBeforeReturning | noErrorDialog,
 		file: wide(s.name), directory: wide(home), show: windows.SW_SHOWNORMAL,
+	}
+	// For a shortcut the shell need not hand back the process, and then a crash would go unseen.
+	if _, err := os.Stat(cmp.Or(s.folder, home)); err == nil && s.isPlain() {
+		info.file, info.parameters, info.directory = wide(s.target), wide(s.arguments), wide(cmp.Or(s.folder, home))
 	}
 	info.size = uint32(unsafe.Sizeof(info))
 	if started, _, err := shellExecuteEx.Call(uintptr(unsafe.Pointer(&info))); uint32(started) == 0 {
@@ -65,7 +69,7 @@ func (s start) run() (adapter.Launch, error) {
 		return adapter.Launch{}, nil
 	}
 	// Explorer hands its work to the running shell, and exits with 1 when that went well.
-	if strings.EqualFold(stem(s.program), "explorer") {
+	if strings.EqualFold(stem(s.target), "explorer") {
 		return adapter.Launch{}, windows.CloseHandle(info.process)
 	}
 	pid, _ := windows.GetProcessId(info.process)

@@ -55,6 +55,13 @@ func readShortcut(path string) (s shortcut, ok bool) {
 	if method(link, linkGetArguments, uintptr(unsafe.Pointer(&text[0])), uintptr(len(text))) {
 		s.arguments = strings.TrimSpace(windows.UTF16ToString(text[:]))
 	}
+	if method(link, linkGetWorkingDirectory, uintptr(unsafe.Pointer(&text[0])), uintptr(len(text))) {
+		s.folder = windows.UTF16ToString(text[:])
+	}
+	if data := as(link, iShellLinkDataList); data != nil {
+		defer data.Release()
+		method(data, linkDataGetFlags, uintptr(unsafe.Pointer(&s.flags)))
+	}
 	s.appModelID = appModelID(as(link, iPropertyStore))
 	if item := shellItem(path); item != nil {
 		defer item.Release()

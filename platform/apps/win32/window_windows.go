@@ -32,13 +32,14 @@ var collector = sync.OnceValue(func() uintptr {
 })
 
 // topLevel returns the windows from front to back.
-func topLevel() (found []window, err error) {
-	err = windows.EnumWindows(collector(), unsafe.Pointer(&found))
-	return found, err
+// It avoids the wrapper in x/sys, which leaves found on a stack that the callback may move.
+func topLevel() (found []window) {
+	call(enumWindows, collector(), uintptr(unsafe.Pointer(&found)))
+	return found
 }
 
 func (w window) children() (found []window) {
-	windows.EnumChildWindows(windows.HWND(w), collector(), unsafe.Pointer(&found))
+	call(enumChildWindows, uintptr(w), collector(), uintptr(unsafe.Pointer(&found)))
 	return found
 }
 

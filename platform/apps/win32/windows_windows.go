@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,11 +36,7 @@ func (d *Windows) List(ctx context.Context) ([]adapter.Window, error) {
 				Remedy: "Start it from the desktop.",
 			}}
 		}
-		all, err := topLevel()
-		if err != nil {
-			return nil, fmt.Errorf("could not list the windows: %w", err)
-		}
-		all = slices.DeleteFunc(all, func(w window) bool { return !w.switchable() })
+		all := slices.DeleteFunc(topLevel(), func(w window) bool { return !w.switchable() })
 		// A dialog is not listed, and its focus counts for the window that owns it.
 		front := window(windows.GetForegroundWindow())
 		for front != 0 && !slices.Contains(all, front) {
@@ -59,8 +56,26 @@ func (d *Windows) List(ctx context.Context) ([]adapter.Window, error) {
 				list = append(list, described)
 			}
 		}
+		separateNamesakes(list, processes)
 		return list, nil
 	})
+}
+
+// separateNamesakes keeps two programs with one file name from passing for one app, and being closed together.
+func separateNamesakes(list []adapter.Window, processes map[uint32]process) {
+	program := func(w adapter.Window) string { return strings.ToLower(processes[uint32(w.PID)].program) }
+	first, shared := map[string]string{}, map[string]bool{}
+	for _, w := range list {
+		if w.AppID != "" && w.AppID == stem(program(w)) {
+			first[w.AppID] = cmp.Or(first[w.AppID], program(w))
+			shared[w.AppID] = shared[w.AppID] || first[w.AppID] != program(w)
+		}
+	}
+	for i, w := range list {
+		if shared[w.AppID] {
+			list[i].AppID = fmt.Sprintf("%s-%08x", w.AppID, crc32.ChecksumIEEE([]byte(program(w))))
+		}
+	}
 }
 
 func (d *Windows) describe(w window, p process) adapter.Window {
