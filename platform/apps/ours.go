@@ -32,7 +32,7 @@ func isOurName(name string) bool { return slices.Contains(ourNames(), fold(strin
 
 // isOurs tells whether the app is Deskhand, in whose window an agent could otherwise hide or fake what the owner sees.
 func (a *App) isOurs() bool {
-	return isOurName(a.ID) ||
+	return isOurName(a.ID) || isOurName(a.Name) ||
 		a.entry != nil && slices.ContainsFunc(a.entry.Keys, isOurKey) ||
 		slices.ContainsFunc(a.handles, func(w adapter.Window) bool { return slices.ContainsFunc(w.Keys, isOurKey) })
 }

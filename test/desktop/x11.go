@@ -51,12 +51,12 @@ func X11(t testing.TB, options ...Option) *Xorg {
 }
 
 // startServer starts Xvfb, which picks a free display and tells it once it is ready.
-func (d *Xorg) startServer() {
+func (d *Xorg) startServer(flags ...string) {
 	d.t.Helper()
 	ready, write, err := os.Pipe()
 	d.must(err)
 	defer ready.Close()
-	cmd := d.Command("Xvfb", "-displayfd", "3", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset")
+	cmd := d.Command("Xvfb", append(flags, "-displayfd", "3", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset")...)
 	cmd.ExtraFiles = []*os.File{write}
 	d.server = d.StartCommand(cmd)
 	d.must(write.Close())
@@ -70,12 +70,12 @@ func (d *Xorg) startServer() {
 // Server returns the X server's process.
 func (d *Xorg) Server() *Process { return d.server }
 
-// RestartServer replaces the X server and the window manager. The new display may have another number.
-func (d *Xorg) RestartServer() {
+// RestartServer replaces the X server, with more flags if given, and the window manager. The new display may have another number.
+func (d *Xorg) RestartServer(flags ...string) {
 	d.t.Helper()
 	d.StopWindowManager()
 	d.server.Stop()
-	d.startServer()
+	d.startServer(flags...)
 	d.StartWindowManager()
 }
 

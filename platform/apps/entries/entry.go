@@ -7,14 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kballard/go-shellquote"
 
 	"deskhand/platform/apps/adapter"
+	"deskhand/platform/apps/uninstaller"
 )
 
 // entry is an installed app, with what it takes to start it.
@@ -24,14 +23,6 @@ type entry struct {
 	onBus                           bool
 }
 
-// Launchers show the uninstallers that Wine and vendors' installers leave beside an app.
-var uninstaller = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bunins(t|tall|taller|\d+)\b`) })
-
-func isUninstaller(text string) bool {
-	text = strings.ToLower(text)
-	return strings.Contains(text, "unins") && uninstaller().MatchString(text)
-}
-
 // newEntry returns false for a file that is no app, or that marks its id as deleted.
 func newEntry(id, file string, g group, o owner) (entry, bool) {
 	e := entry{
@@ -39,7 +30,7 @@ func newEntry(id, file string, g group, o owner) (entry, bool) {
 			ID:         id,
 			Name:       g.localised("Name", o.locales),
 			OtherNames: []string{g.text("Name"), id + extension},
-			Hidden:     g.is("NoDisplay") || !o.shows(g) || isUninstaller(g["Name"]+" "+g["Exec"]),
+			Hidden:     g.is("NoDisplay") || !o.shows(g) || uninstaller.Mentioned(g["Name"], g["Exec"]),
 			Hosted:     g.is("Terminal"),
 		},
 		file: file, exec: g.text("Exec"), icon: g.localised("Icon", o.locales), workingFolder: g.text("Path"),
@@ -65,27 +56,32 @@ func (e entry) keys(g group) []string {
 		keys = append(keys, class)
 	}
 	keys = append(keys, e.ID)
-	if program := e.soleProgram(); program != "" && !e.Hosted {
+	switch program, hasArguments := e.program(); {
+	case program == "":
+	case hasArguments || e.Hosted:
+		// It may be an interpreter, a terminal or a game's store, whose other windows are not this app's.
+		keys = append(keys, runsKey+program)
+	case class != "":
+		// The entry has said which of the program's windows are its own.
 		keys = append(keys, program)
-		// An entry that names its class has said which of the program's windows are its own.
-		if class == "" {
-			keys = append(keys, programKey+program)
-		}
+	default:
+		keys = append(keys, program, programKey+program)
 	}
 	return keys
 }
 
-// soleProgram returns the name of a program that is run with no arguments. With arguments it may be an interpreter,
-// a terminal or a game's store, whose other windows are not this app's.
-func (e entry) soleProgram() string {
+// program returns the name of the program that Exec runs.
+func (e entry) program() (name string, hasArguments bool) {
 	words, _ := e.commandLine()
 	if len(words) > 0 && filepath.Base(words[0]) == "env" {
-		words = slices.DeleteFunc(words[1:], func(word string) bool { return strings.Contains(word, "=") })
+		for words = words[1:]; len(words) > 0 && strings.Contains(words[0], "="); {
+			words = words[1:]
+		}
 	}
-	if words = slices.DeleteFunc(words, func(word string) bool { return word == "--" }); len(words) != 1 {
-		return ""
+	if words = slices.DeleteFunc(words, func(word string) bool { return word == "--" }); len(words) == 0 {
+		return "", false
 	}
-	return filepath.Base(words[0])
+	return filepath.Base(words[0]), len(words) > 1
 }
 
 // commandLine returns the words of Exec, for a launch with no file or URL. No shell is involved.

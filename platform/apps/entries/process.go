@@ -17,6 +17,8 @@ const (
 	flatpakKey = "flatpak:"
 	snapKey    = "snap:"
 	programKey = "program:"
+	// No window has runsKey. It only lets an entry that starts Deskhand be recognised.
+	runsKey = "runs:"
 )
 
 // AddProcessKeys adds to each window's keys the sandbox and the program of its process, as entries have them.

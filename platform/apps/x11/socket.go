@@ -40,7 +40,7 @@ type display struct {
 }
 
 func parseDisplay(text string) (display, error) {
-	parts := regexp.MustCompile(`^(?:tcp/|unix/|unix\b)?\[?(.*?)\]?:(\d{1,5})(?:\.(\d{1,3}))?$`).FindStringSubmatch(text)
+	parts := regexp.MustCompile(`^(?:tcp/|unix/)?\[?(?:unix|(.*?))\]?:(\d{1,5})(?:\.(\d{1,3}))?$`).FindStringSubmatch(text)
 	if parts == nil {
 		return display{}, errors.New("it is not of the form HOST:NUMBER")
 	}
