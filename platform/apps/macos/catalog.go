@@ -15,12 +15,12 @@ import (
 // deepest is how many folders down an app is looked for, as in /Applications/Maker/Suite/App.app.
 const deepest = 2
 
-func appFolders(env []string) []string {
+func appFolders() []string {
 	folders := []string{
 		"/Applications", "/System/Applications",
 		"/System/Library/CoreServices/Applications", "/System/Library/CoreServices/Finder.app",
 	}
-	if home := adapter.Getenv(env, "HOME"); home != "" {
+	if home, err := os.UserHomeDir(); err == nil {
 		folders = append(folders, filepath.Join(home, "Applications"))
 	}
 	return folders
@@ -28,7 +28,7 @@ func appFolders(env []string) []string {
 
 type catalog struct {
 	workspace Workspace
-	folders   func() []string
+	folders   []string
 
 	mu      sync.Mutex
 	bundles []bundle
@@ -39,7 +39,7 @@ type catalog struct {
 // Entries looks through the folders each time, and reads only the bundles that have changed.
 func (c *catalog) Entries(context.Context) ([]adapter.Entry, error) {
 	var bundles []bundle
-	for _, folder := range c.folders() {
+	for _, folder := range c.folders {
 		bundles = findBundles(bundles, folder, deepest)
 	}
 	c.mu.Lock()

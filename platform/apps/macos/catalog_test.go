@@ -26,7 +26,7 @@ type applications struct {
 
 func newApplications(t testing.TB, languages ...string) applications {
 	a := applications{t: t, mac: &mac{languages: languages}, folder: t.TempDir()}
-	a.catalog = &catalog{workspace: a.mac, folders: func() []string { return []string{a.folder, "/no/such/folder"} }}
+	a.catalog = &catalog{workspace: a.mac, folders: []string{a.folder, "/no/such/folder"}}
 	return a
 }
 

@@ -44,5 +44,5 @@ const (
 
 // New returns both sides of the desktop. env gives the owner's environment.
 func New(workspace Workspace, env func() []string) (adapter.Windows, adapter.Catalog) {
-	return &windows{workspace: workspace, env: env}, &catalog{workspace: workspace, folders: func() []string { return appFolders(env()) }}
+	return &windows{workspace: workspace, env: env}, &catalog{workspace: workspace, folders: appFolders()}
 }
