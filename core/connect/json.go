@@ -193,10 +193,14 @@ func removeMember(object *hujson.Object, i int, eol string) {
 	next := &object.AfterExtra
 	if i < len(object.Members) {
 		next = &object.Members[i].Name.BeforeExtra
-	} else if i > 0 && gone.Value.AfterExtra == nil {
-		// The comma before the member must go with it.
+	} else if i > 0 {
+		// The last member has a comma after it just when its AfterExtra is not nil.
 		previous := &object.Members[i-1].Value
-		gone.Name.BeforeExtra, previous.AfterExtra = slices.Concat(previous.AfterExtra, gone.Name.BeforeExtra), nil
+		if gone.Value.AfterExtra == nil {
+			gone.Name.BeforeExtra, previous.AfterExtra = slices.Concat(previous.AfterExtra, gone.Name.BeforeExtra), nil
+		} else if previous.AfterExtra == nil {
+			previous.AfterExtra = hujson.Extra{}
+		}
 	}
 	comments, lineEnd := splitAtLastLine(gone.Name.BeforeExtra)
 	following := slices.Concat(gone.Value.AfterExtra, *next)

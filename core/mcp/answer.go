@@ -20,7 +20,7 @@ func answer(object jsontext.Value) *sdk.CallToolResult {
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reveal(string(object))}}, StructuredContent: object}
 }
 
-func failure(cause *action.Error) (sdk.Result, error) {
+func failure(cause *action.Error) (*sdk.CallToolResult, error) {
 	object, err := json.Marshal(api.Refusal{Error: cause}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, fmt.Errorf("%s (its details cannot be sent: %w)", cause.Message, err)

@@ -22,7 +22,7 @@ const (
 	progressEvery = time.Second
 )
 
-func callTool(ctx context.Context, registry action.Registry, req *sdk.CallToolRequest) (result sdk.Result, err error) {
+func callTool(ctx context.Context, registry action.Registry, req *sdk.CallToolRequest) (result *sdk.CallToolResult, err error) {
 	// The SDK runs this on a goroutine of its own, where a panic would end the app and every agent's work.
 	defer func() {
 		if fault := recover(); fault != nil {

@@ -89,8 +89,6 @@ func (o *outbox) reject(cause error) {
 	o.writeLine(rejection(cause))
 }
 
-func (o *outbox) add(to *reply, answer []byte) { to.answers = append(to.answers, answer) }
-
 func (o *outbox) release(to *reply) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"deskhand"
@@ -38,8 +39,8 @@ func withPeer(ctx context.Context, caller Caller) context.Context {
 
 // newServer returns a server for any number of peers.
 //
-// The tools are served by middleware instead of being added to the SDK's own table. That table would turn away
-// an unknown name before the history saw it, sort the list, and need every schema before the first answer.
+// The SDK's own table holds one tool that takes every call, and the list is filled in on its way out. A full table
+// would turn away an unknown name before the history saw it, and need every schema before the first answer.
 func newServer(registry action.Registry) *sdk.Server {
 	app := deskhand.App()
 	server := sdk.NewServer(&sdk.Implementation{Name: "deskhand", Title: app.Name, Version: app.Version}, &sdk.ServerOptions{
@@ -47,11 +48,17 @@ func newServer(registry action.Registry) *sdk.Server {
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" },
 	})
+	const anyTool = "any"
+	type askedKey struct{}
+	server.AddTool(&sdk.Tool{Name: anyTool, InputSchema: &jsonschema.Schema{Type: "object"}}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		req.Params.Name = ctx.Value(askedKey{}).(string)
+		return callTool(ctx, registry, req)
+	})
 	tools := sync.OnceValue(func() []*sdk.Tool { return toolsOf(registry) })
 	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 			if call, ok := req.(*sdk.CallToolRequest); ok {
-				return callTool(ctx, registry, call)
+				ctx, call.Params.Name = context.WithValue(ctx, askedKey{}, call.Params.Name), anyTool
 			}
 			result, err := next(ctx, method, req)
 			if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {

@@ -103,7 +103,7 @@ func (c *lineConn) accept(line []byte) {
 			err = c.expect(req, to)
 		}
 		if err != nil {
-			c.add(to, rejection(err))
+			to.answers = append(to.answers, rejection(err))
 		} else {
 			c.queue = append(c.queue, message)
 		}
