@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"unicode/utf8"
 
 	"deskhand/platform/apps/adapter"
 	"deskhand/test/desktop"
@@ -130,6 +131,31 @@ func TestLocalisedNames(t *testing.T) {
 	}
 }
 
+// messages is an MO file that translates "Files".
+const messages = "\xde\x12\x04\x95\x00\x00\x00\x00\x01\x00\x00\x00\x1c\x00\x00\x00\x24\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
+	"\x05\x00\x00\x00\x2c\x00\x00\x00" + "\x06\x00\x00\x00\x32\x00\x00\x00" + "Files\x00檔案\x00"
+
+func TestNamesFromALanguagePack(t *testing.T) {
+	f := newFixture(t)
+	f.Setenv("LANG", "zh_TW.UTF-8")
+	f.WriteFile("system/locale-langpack/zh_TW/LC_MESSAGES/files.mo", messages)
+	for name, want := range map[string]string{"Files": "檔案", "Other": "Other"} {
+		f.WriteFile(user+"a.desktop", app(name, "X-Ubuntu-Gettext-Domain=files"))
+		f.want("a", want)
+	}
+}
+
+func FuzzTranslate(f *testing.F) {
+	for length := range len(messages) {
+		f.Add([]byte(messages[:length]))
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if name := translate(file, "Files"); !utf8.ValidString(name) {
+			t.Errorf("got %q", name)
+		}
+	})
+}
+
 func TestChangesShowInTheVeryNextCall(t *testing.T) {
 	f := newFixture(t)
 	f.want("a", "")
@@ -143,7 +169,9 @@ func TestChangesShowInTheVeryNextCall(t *testing.T) {
 	f.must(os.Remove(path))
 	f.want("a", "")
 
-	f.must(os.Symlink(f.WriteFile("dotfiles/a", app("Linked")), path))
+	f.must(os.Symlink(filepath.Join(f.Home, "dotfiles/a"), path))
+	f.want("a", "")
+	f.WriteFile("dotfiles/a", app("Linked"))
 	f.want("a", "Linked")
 	f.WriteFile("dotfiles/a", app("Edited behind the link"))
 	f.want("a", "Edited behind the link")

@@ -3,6 +3,7 @@
 package entries
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -14,7 +15,7 @@ type changes struct {
 	inotify int
 	// blind is set once the kernel refuses a watch. Every call then scans anew.
 	blind bool
-	// folders has nil for one that is missing. A watch cannot tell that a path now leads elsewhere, as after a Nix upgrade.
+	// folders has nil for a path that leads nowhere. A watch cannot tell that a path now leads elsewhere, as after a Nix upgrade.
 	folders map[string]os.FileInfo
 }
 
@@ -36,7 +37,10 @@ func (c *changes) watchFolder(path string) os.FileInfo {
 
 func (c *changes) watch(path string) {
 	const events = unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_DELETE_SELF | unix.IN_MOVE_SELF
-	if _, err := unix.InotifyAddWatch(c.inotify, path, events); err == unix.ENOSPC || err == unix.ENOMEM {
+	switch _, err := unix.InotifyAddWatch(c.inotify, path, events); {
+	case errors.Is(err, unix.ENOENT):
+		c.folders[path] = nil
+	case errors.Is(err, unix.ENOSPC), errors.Is(err, unix.ENOMEM):
 		c.blind = true
 	}
 }
@@ -53,7 +57,7 @@ func (c *changes) happened() bool {
 	return false
 }
 
-// close does not wait, since the kernel takes some 10 ms to take down watches.
+// close does not wait, since the kernel takes milliseconds to take down watches.
 func (c *changes) close() {
 	go unix.Close(c.inotify) //nolint:errcheck // Nothing was written.
 }

@@ -28,7 +28,7 @@ func newEntry(id, file string, g group, o owner) (entry, bool) {
 	e := entry{
 		Entry: adapter.Entry{
 			ID:         id,
-			Name:       g.localised("Name", o.locales),
+			Name:       o.name(g),
 			OtherNames: []string{g.text("Name"), id + extension},
 			Hidden:     g.is("NoDisplay") || !o.shows(g) || uninstaller.Mentioned(g["Name"], g["Exec"]),
 			Hosted:     g.is("Terminal"),

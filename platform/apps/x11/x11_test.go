@@ -188,6 +188,15 @@ func TestRecovery(t *testing.T) {
 	f.wantUnavailable("nonsense")
 }
 
+func TestXWaylandIsNeverPassedOffAsTheDesktop(t *testing.T) {
+	// An XWayland from before its extension differs from another server only in its program's name.
+	f := newFixture(t, desktop.WithoutPanel)
+	f.Output("sh", "-c", `cp "$(command -v Xvfb)" Xwayland && ln -s Xwayland Xvfb`)
+	t.Setenv("PATH", f.Home+":"+f.Getenv("PATH"))
+	f.RestartServer()
+	f.wantUnavailable("XWayland")
+}
+
 func TestTheCookieComesFromTheOwnersEnvironment(t *testing.T) {
 	f := newFixture(t, desktop.WithoutPanel, desktop.WithoutWindowManager)
 	file := f.WriteFile("cookies", record(0xFFFF, "", "", cookieProtocol, "0123456789abcdef"))
