@@ -11,9 +11,9 @@ func init() { runtime.LockOSThread() }
 
 // sourceContext is a CFRunLoopSourceContext of version 0.
 type sourceContext struct {
-	version                                       int
-	info, retain, release, copyDescription, equal uintptr
-	hash, schedule, cancel, perform               uintptr
+	// The version, the info pointer and seven optional callbacks, all zero.
+	_       [9]uintptr
+	perform uintptr
 }
 
 func run(work func()) {

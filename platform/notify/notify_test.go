@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"deskhand/platform"
 	"deskhand/platform/self"
 )
 
@@ -21,13 +20,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func wantUnavailable(t *testing.T, err error, reason string) {
-	t.Helper()
-	if !errors.As(err, new(*platform.UnavailableError)) || !strings.Contains(err.Error(), reason) {
-		t.Errorf("got %v, want it unavailable with %q", err, reason)
-	}
-}
-
 func checkToast(t rapid.TB, title, body string) {
 	// XML has no way to write these two, which are no characters.
 	nonCharacters := strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd")
@@ -37,7 +29,7 @@ func checkToast(t rapid.TB, title, body string) {
 	if err := errors.Join(err, xml.Unmarshal([]byte(document), &read)); err != nil {
 		t.Fatal(err)
 	}
-	want := []string{nonCharacters.Replace(title), nonCharacters.Replace(body)}
+	want := []string{nonCharacters.Replace(literal(title)), nonCharacters.Replace(literal(body))}
 	if !slices.Equal(read.Binding.Lines, want) || strings.Count(document, "<") != 10 {
 		t.Fatalf("%q and %q became %s", title, body, document)
 	}
@@ -47,4 +39,12 @@ func TestTextNeverBecomesMarkupInAToast(t *testing.T) {
 	checkToast(t, awkwardTitle, awkwardBody)
 	checkToast(t, "</text><action/>", "a\x00\r\n\xff")
 	rapid.Check(t, func(t *rapid.T) { checkToast(t, rapid.String().Draw(t, "title"), rapid.String().Draw(t, "body")) })
+}
+
+func TestTextNeverNamesAResourceInAToast(t *testing.T) {
+	for text, want := range map[string]string{"MS-Resource:Name": "\u2060MS-Resource:Name", "{key}": "\u2060{key}", "a {b}": "a {b}"} {
+		if got := literal(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
 	"github.com/go-ole/go-ole"
@@ -21,7 +22,7 @@ const activator = "{6D1B7C52-3E0A-4F47-9B8E-5A2C41D7E903}"
 
 // show bypasses beeep, which leaves text unescaped and hands it to PowerShell when COM fails.
 func show(title, body string) error {
-	if _, err := check(); err != nil {
+	if err := allowed(); err != nil {
 		return err
 	}
 	document, err := toastXML(title, body)
@@ -31,37 +32,40 @@ func show(title, body string) error {
 	if err := register(); err != nil {
 		return fmt.Errorf("could not register as a sender of notifications: %w", err)
 	}
+	// COM belongs to a thread, which the library must be the first to prepare. The child ends soon, and never gives it back.
+	runtime.LockOSThread()
 	if err := wintoast.Push(document); err != nil {
 		return refused(err)
 	}
+	// The toast is handed over in the background, and can be lost with a sender that ends at once.
+	time.Sleep(100 * time.Millisecond)
 	return nil
 }
 
 func check() (string, error) {
-	// Windows takes a toast without complaint while they are turned off, and drops it.
+	runtime.LockOSThread()
+	const multithreaded = 1
+	if err := ole.RoInitialize(multithreaded); err != nil {
+		return "", refused(err)
+	}
+	factory, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotificationManager", ole.IID_IInspectable)
+	if err != nil {
+		return "", refused(err)
+	}
+	factory.Release()
+	return "Windows toasts", allowed()
+}
+
+// allowed reads the owner's settings, because Windows takes a toast without complaint while they are off, and drops it.
+func allowed() error {
 	const settings = `Software\Microsoft\Windows\CurrentVersion\`
 	app := deskhand.App()
 	if isOff(settings+`PushNotifications`, "ToastEnabled") || isOff(settings+`Notifications\Settings\`+app.ID, "Enabled") {
-		return "", &platform.UnavailableError{
+		return &platform.UnavailableError{
 			Reason: "Windows has notifications turned off, for " + app.Name + " or for all apps.",
 			Remedy: "Turn them on in Settings, under System and Notifications.",
 		}
 	}
-	// COM belongs to a thread. The child ends soon, so the thread is never given back.
-	runtime.LockOSThread()
-	return "Windows toasts", findRuntime()
-}
-
-func findRuntime() error {
-	const multithreaded = 1
-	if err := ole.RoInitialize(multithreaded); err != nil {
-		return refused(err)
-	}
-	factory, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotificationManager", ole.IID_IInspectable)
-	if err != nil {
-		return refused(err)
-	}
-	factory.Release()
 	return nil
 }
 
