@@ -36,12 +36,7 @@ func PrepareEdit(folders policy.Folders, e Edit) (func(context.Context) (int, er
 	if err != nil {
 		return nil, err
 	}
-	f, err := openFile(place, os.O_RDWR)
-	if err == nil {
-		defer f.Close()
-		_, _, err = e.result(f, encoding)
-	}
-	if err != nil {
+	if err := e.check(place, encoding); err != nil {
 		return nil, explain(e.Path, err)
 	}
 	return func(ctx context.Context) (count int, err error) {
@@ -59,6 +54,17 @@ func PrepareEdit(folders policy.Folders, e Edit) (func(context.Context) (int, er
 		})
 		return count, explain(e.Path, err)
 	}, nil
+}
+
+func (e Edit) check(place policy.Place, encoding text.Encoding) error {
+	defer awaitTurn(place).Unlock()
+	f, err := openFile(place, os.O_RDWR)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, _, err = e.result(f, encoding)
+	return err
 }
 
 // result returns what the file should hold after the edit, and the number of replacements.

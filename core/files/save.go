@@ -20,13 +20,18 @@ import (
 // turns makes the changes of one file wait for each other. It belongs to the process, as the disk does.
 var turns [64]sync.Mutex
 
-// change runs do on the place's slot while no other call changes that file.
-func change(ctx context.Context, place policy.Place, makeParents bool, do func(slot) error) error {
+// awaitTurn returns once no other call changes the file, and keeps it so until the turn is unlocked.
+func awaitTurn(place policy.Place) *sync.Mutex {
 	// The last name is the same by whichever mount, letter case or folder the file was reached.
 	name := strings.ToLower(norm.NFC.String(filepath.Base(place.Rel)))
 	turn := &turns[crc32.ChecksumIEEE([]byte(name))%uint32(len(turns))]
 	turn.Lock()
-	defer turn.Unlock()
+	return turn
+}
+
+// change runs do on the place's slot, in its turn.
+func change(ctx context.Context, place policy.Place, makeParents bool, do func(slot) error) error {
+	defer awaitTurn(place).Unlock()
 	if err := ctx.Err(); err != nil {
 		return err
 	}

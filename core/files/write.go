@@ -56,6 +56,7 @@ func PrepareWrite(folders policy.Folders, w Write) (func(context.Context) (int, 
 }
 
 func (w Write) check(place policy.Place, encoding text.Encoding) error {
+	defer awaitTurn(place).Unlock()
 	var old *file
 	if s, err := openSlot(place, false); err == nil {
 		defer s.close()
