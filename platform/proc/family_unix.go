@@ -5,7 +5,6 @@ package proc
 import (
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -104,17 +103,6 @@ func endOrphans(keeper int) []Member {
 	f := &family{keeper: keeper, orphaned: true}
 	f.end(func() bool { return len(f.alive()) == 0 }, func() { f.signal(unix.SIGKILL) })
 	return asMembers(f.alive())
-}
-
-// repeat calls done, at slowly growing intervals, until it returns true or limit has passed.
-func repeat(limit time.Duration, done func() bool) {
-	for start := time.Now(); !done(); {
-		spent := time.Since(start)
-		if spent >= limit {
-			return
-		}
-		time.Sleep(min(spent/16+time.Millisecond, limit-spent))
-	}
 }
 
 func asMembers(entries []entry) []Member {

@@ -26,7 +26,7 @@ const (
 var (
 	// ErrNotFound says that no folder on PATH holds the program.
 	ErrNotFound = errors.New("no such program on PATH")
-	// ErrNotProgram says that the name is built into cmd.exe. Such an error is an ErrNotFound too.
+	// ErrNotProgram says that the name is built into cmd.exe.
 	ErrNotProgram = errors.New("built into cmd.exe, not a program")
 	// ErrArguments says that the arguments or the environment cannot reach the program unchanged.
 	ErrArguments = errors.New("the arguments cannot be passed")
@@ -43,7 +43,7 @@ func Mode() self.Mode { return self.Mode{Name: modeName, Main: keep} }
 type Spec struct {
 	// Path is the program's file, as Look gave it.
 	Path string
-	// Name is what the program sees as its own name. It defaults to Path.
+	// Name is what the program sees as its own name. It defaults to Path, and on Windows is always that.
 	Name string
 	Args []string
 	// Dir defaults to this process's working folder.
@@ -72,4 +72,15 @@ type Exit struct {
 type Member struct {
 	PID  int
 	Name string
+}
+
+// repeat calls done, at slowly growing intervals, until it returns true or limit has passed.
+func repeat(limit time.Duration, done func() bool) {
+	for start := time.Now(); !done(); {
+		spent := time.Since(start)
+		if spent >= limit {
+			return
+		}
+		time.Sleep(min(spent/16+time.Millisecond, limit-spent))
+	}
 }
