@@ -5,7 +5,7 @@ import "embed"
 
 //go:generate go run ./render
 
-//go:embed icon.png tray/*.png
+//go:embed icon.png tray/*.png translations
 var files embed.FS
 
 // TrayState is what the tray icon says.
@@ -24,6 +24,12 @@ func Icon() []byte { return read("icon.png") }
 
 // TrayIcon returns the icon of a state as a PNG of 64 by 64 pixels.
 func TrayIcon(state TrayState) []byte { return read("tray/" + string(state) + ".png") }
+
+// Translation returns the JSON object that maps each English text of ours to a language's, such as zh-TW.
+func Translation(language string) []byte { return read("translations/" + language + ".json") }
+
+// ToolkitTranslation returns the texts of Fyne's own dialogs and menus in a language, in Fyne's format.
+func ToolkitTranslation(language string) []byte { return read("translations/fyne." + language + ".json") }
 
 func read(name string) []byte {
 	data, _ := files.ReadFile(name) // What is not embedded is nil.

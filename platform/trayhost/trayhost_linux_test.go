@@ -17,7 +17,12 @@ func TestCheckFollowsThePanel(t *testing.T) {
 			t.Errorf("with %s: got %v, want a reason and a remedy", what, err)
 		}
 	}
+	came := make(chan error)
+	go func() { came <- trayhost.Wait(t.Context(), d.Env()) }()
 	d.StartPanel()
+	if err := <-came; err != nil {
+		t.Errorf("waiting for the panel: %v", err)
+	}
 	if detail, err := trayhost.Check(t.Context(), d.Env()); err != nil || detail == "" {
 		t.Errorf("with a panel: got %q, %v", detail, err)
 	}
