@@ -6,6 +6,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"deskhand/core/api"
 )
 
 const (
@@ -13,11 +15,6 @@ const (
 	methodCall       = "tools/call"
 	methodCancelled  = "notifications/cancelled"
 )
-
-// unmarshal lets through what only the engine may refuse in a call's arguments.
-func unmarshal(data []byte, out any) error {
-	return json.Unmarshal(data, out, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
 
 // decode reads one message. It reads a request itself, since the SDK takes two fresh 32 KiB buffers for each.
 func decode(data []byte) (jsonrpc.Message, error) {
@@ -27,7 +24,7 @@ func decode(data []byte) (jsonrpc.Message, error) {
 		Method  string         `json:"method"`
 		Params  jsontext.Value `json:"params"`
 	}
-	if err := unmarshal(data, &wire); err != nil {
+	if err := json.Unmarshal(data, &wire, api.Lenient()); err != nil {
 		return nil, err
 	}
 	if wire.Version != "2.0" || wire.Method == "" {
@@ -45,7 +42,7 @@ func cancelledID(notification *jsonrpc.Request) jsonrpc.ID {
 	var params struct {
 		RequestID any `json:"requestId"`
 	}
-	_ = unmarshal(notification.Params, &params)
+	_ = json.Unmarshal(notification.Params, &params)
 	id, _ := jsonrpc.MakeID(params.RequestID)
 	return id
 }

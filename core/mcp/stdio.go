@@ -9,6 +9,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -93,7 +94,7 @@ func (c *lineConn) readLine() ([]byte, error) {
 func (c *lineConn) accept(line []byte) {
 	parts, to := []jsontext.Value{line}, new(reply)
 	var batch []jsontext.Value
-	if line[0] == '[' && unmarshal(line, &batch) == nil && len(batch) > 0 {
+	if line[0] == '[' && json.Unmarshal(line, &batch, api.Lenient()) == nil && len(batch) > 0 {
 		parts, to.batch = batch, true
 	}
 	to.owed = 1 // It holds the reply back until every part has been seen.
