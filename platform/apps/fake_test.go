@@ -117,11 +117,11 @@ func do[In, Outcome any](t *testing.T, plan func(context.Context, In) (Step[Outc
 	return step(t.Context())
 }
 
-func wantKind(t *testing.T, err error, kind Kind) *Error {
+func wantKind(t *testing.T, err error, kind Kind) Error {
 	t.Helper()
 	failure, ok := errors.AsType[*Error](err)
 	if !ok || failure.Kind != kind {
 		t.Fatalf("got %v, want %s", err, kind)
 	}
-	return failure
+	return *failure
 }

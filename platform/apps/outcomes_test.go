@@ -45,7 +45,7 @@ func TestARefusalGivesItsReason(t *testing.T) {
 	}
 	_, err := do(t, f.desktop().PlanActivate, Target{App: "Editor"})
 	if failure := wantKind(t, err, NotActivated); !strings.Contains(failure.Message, "elevated") {
-		t.Error(failure)
+		t.Error(failure.Message)
 	}
 	_, err = do(t, f.desktop().PlanClose, Target{App: "Editor"})
 	if failure := wantKind(t, err, StillOpen); !strings.Contains(failure.Message, "elevated") || failure.Closed != 1 || len(failure.Windows) != 1 {

@@ -31,13 +31,13 @@ func (s suite) must(err error) {
 	}
 }
 
-func (s suite) refused(kind apps.Kind, err error) *apps.Error {
+func (s suite) refused(kind apps.Kind, err error) apps.Error {
 	s.t.Helper()
 	refusal, ok := errors.AsType[*apps.Error](err)
 	if !ok || refusal.Kind != kind {
 		s.t.Fatalf("got %v, want %s", err, kind)
 	}
-	return refusal
+	return *refusal
 }
 
 func (s suite) list(filter apps.Filter) []*apps.App {

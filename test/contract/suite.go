@@ -117,7 +117,7 @@ func (s suite) neverGuesses() {
 	}
 	near := s.refused(apps.NotFound, do(s, s.Desktop.PlanOpen, s.Editor+"x"))
 	if !slices.ContainsFunc(near.Apps, func(app apps.App) bool { return app.Name == s.Editor }) {
-		s.t.Errorf("%q is not suggested: %v", s.Editor, near)
+		s.t.Errorf("%q is not suggested: %s", s.Editor, near.Message)
 	}
 	s.refused(apps.NotFound, do(s, s.Desktop.PlanClose, apps.Target{WindowID: "nosuchwindow"}))
 	s.refused(apps.Protected, do(s, s.Desktop.PlanOpen, "deskhand"))
