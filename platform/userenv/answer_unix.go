@@ -10,15 +10,15 @@ import (
 	"deskhand/platform/proc"
 )
 
-// parse returns the entries that stand between two marks in a shell's output. A mark in a trace of the command,
-// or in a variable, has no NUL right before it and so is not taken for the closing one.
+// parse returns the entries that stand between two marks in a shell's output. A trace of the command may show
+// the mark earlier, so the last two count.
 func parse(output, mark string) ([]string, bool) {
-	output, _, closed := strings.Cut(output, "\x00"+mark)
-	start := strings.LastIndex(output, mark)
-	if !closed || start < 0 {
+	parts := strings.Split(output, mark)
+	if len(parts) < 3 {
 		return nil, false
 	}
-	return strings.Split(strings.Clone(output[start+len(mark):]), "\x00"), true
+	entries, whole := strings.CutSuffix(parts[len(parts)-2], "\x00")
+	return strings.Split(entries, "\x00"), whole
 }
 
 // merge lays a shell's environment over our own.

@@ -1,0 +1,11 @@
+//go:build wide && linux
+
+package proc
+
+import (
+	"testing"
+
+	"deskhand/test/wine"
+)
+
+func TestWideUnderWine(t *testing.T) { wine.GoTest(t, "deskhand/platform/proc") }

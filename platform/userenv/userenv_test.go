@@ -1,0 +1,26 @@
+package userenv
+
+import (
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"deskhand/platform/proc"
+	"deskhand/platform/self"
+)
+
+func TestMain(m *testing.M) {
+	self.Dispatch(proc.Mode())
+	goleak.VerifyTestMain(m)
+}
+
+func TestOwnAndLoginKeepOurVariablesInOneSlice(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("SHELL", "/bin/sh")
+	t.Setenv("DESKHAND_HOME", "here")
+	for _, env := range []func() []string{Own(), Login()} {
+		if first := env(); proc.Getenv(first, "DESKHAND_HOME") != "here" || &first[0] != &env()[0] {
+			t.Errorf("DESKHAND_HOME is %q, or the slice changed", proc.Getenv(first, "DESKHAND_HOME"))
+		}
+	}
+}
