@@ -40,8 +40,8 @@ type Call struct {
 	Agent   policy.Agent
 	Folders policy.Folders
 	Limits  Limits
-	// Amend replaces what the history keeps of the result, for work that goes on after the answer.
-	Amend func(Record)
+	// Continue runs work that goes on after the answer. What that returns replaces the call's record in the history.
+	Continue func(work func() (Record, error))
 	// Mask hides the secrets in text that is to be stored.
 	Mask func(string) string
 }

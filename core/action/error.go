@@ -1,9 +1,11 @@
 package action
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"deskhand/core/policy"
 	"deskhand/platform"
@@ -51,6 +53,16 @@ func (e *Error) With(details any) *Error {
 	return &Error{Code: e.Code, Message: e.Message, Details: details}
 }
 
+// TimeLimit is the error of work that had so long, and did not finish.
+type TimeLimit time.Duration
+
+func (t TimeLimit) Error() string {
+	return fmt.Sprintf("it did not finish within %v, and was ended. Check what it did before you repeat it.", time.Duration(t))
+}
+
+// Is makes it a context.DeadlineExceeded.
+func (TimeLimit) Is(target error) bool { return target == context.DeadlineExceeded }
+
 // AsError gives any error its code, so that an action may return what the layers beneath it return.
 func AsError(err error) *Error {
 	if coded, ok := errors.AsType[*Error](err); ok {
@@ -58,6 +70,10 @@ func AsError(err error) *Error {
 	}
 	code := Failed
 	switch {
+	case errors.Is(err, context.Canceled):
+		return Errorf(Cancelled, "the call was cancelled, because its client went away. Check what it did before you repeat it.")
+	case errors.As(err, new(TimeLimit)):
+		code = Timeout
 	case errors.As(err, new(policy.DeniedError)):
 		code = PermissionDenied
 	case errors.As(err, new(policy.InvalidError)):

@@ -2,6 +2,7 @@
 package api
 
 import (
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"deskhand/core/action"
@@ -21,6 +22,11 @@ const (
 
 // MaxBodyBytes is the most that a request may carry.
 const MaxBodyBytes = 8 << 20
+
+// Lenient lets through the faults in JSON that the engine refuses itself, so that those calls are in the history.
+func Lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
+}
 
 // Request asks for one action.
 type Request struct {

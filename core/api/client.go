@@ -152,8 +152,7 @@ func lost(ctx context.Context) error {
 
 func post[Out any](ctx context.Context, c *Client, path string, in any) (Out, error) {
 	var out Out
-	// The engine is the one to judge an agent's arguments, so that a refusal is in the history.
-	request, err := json.Marshal(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
+	request, err := json.Marshal(in, Lenient())
 	if err != nil {
 		return out, action.Errorf(action.InvalidArguments, "the request is not JSON: %v", err)
 	}

@@ -58,7 +58,7 @@ func (c Call) Outcome() Outcome {
 	switch {
 	case c.Status == Running:
 		return Unfinished
-	case c.Status == Success && c.Signal == "" && (c.ExitCode == nil || *c.ExitCode == 0):
+	case c.Status == Success && c.Code == "" && c.Signal == "" && (c.ExitCode == nil || *c.ExitCode == 0):
 		return Succeeded
 	case slices.Contains(RefusalCodes(), c.Code):
 		return Refused

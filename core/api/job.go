@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // JobState is how a command stands.
 type JobState string
@@ -53,4 +57,21 @@ type Stopped struct {
 	Count int `json:"count"`
 	// Survivors could not be ended, and must be shown.
 	Survivors []Process `json:"survivors,omitempty"`
+}
+
+// Warning names the survivors, if there are any.
+func (s Stopped) Warning() string {
+	if len(s.Survivors) == 0 {
+		return ""
+	}
+	return "These could not be ended, and may have more rights than their owner: " + NameProcesses(s.Survivors) + "."
+}
+
+// NameProcesses lists processes for a message.
+func NameProcesses(processes []Process) string {
+	names := make([]string, len(processes))
+	for i, p := range processes {
+		names[i] = fmt.Sprintf("%s (pid %d)", p.Name, p.PID)
+	}
+	return strings.Join(names, ", ")
 }

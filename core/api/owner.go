@@ -84,6 +84,30 @@ type AgentChange struct {
 	Muted        *bool                `json:"muted,omitzero"`
 }
 
+// Apply makes the change.
+func (c AgentChange) Apply(a *policy.Agent) error {
+	replace(&a.Capabilities, c.Capabilities)
+	replace(&a.Folders, c.Folders)
+	replace(&a.ReadFolders, c.ReadFolders)
+	replace(&a.Commands, c.Commands)
+	replace(&a.CommandList, c.CommandList)
+	replace(&a.PassEnv, c.PassEnv)
+	replace(&a.Muted, c.Muted)
+	if c.CommandList != nil && len(a.CommandList) > 0 && policy.Name(string(a.Commands)) == string(policy.AnyCommand) {
+		if c.Commands != nil {
+			return policy.InvalidError(`a command list does nothing while any command may run. Choose "listed" or "ask", or give no list.`)
+		}
+		a.Commands = policy.ListedOnly
+	}
+	return nil
+}
+
+func replace[T any](field, with *T) {
+	if with != nil {
+		*field = *with
+	}
+}
+
 // TokenRequest asks for an agent's token, or for a new one that ends all that the old one started.
 type TokenRequest struct {
 	Name   string `json:"name"`

@@ -90,7 +90,8 @@ func (s *Store) Unsee(agent string) {
 }
 
 func callsTable() table {
-	return table{name: "calls", topic: events.Calls, searched: []string{"arguments", "action", "agent", "code", "reason", "message", "cwd", "output"}}
+	return table{name: "calls", topic: events.Calls, finished: "status != '" + string(api.Running) + "'",
+		searched: []string{"arguments", "action", "agent", "code", "reason", "message", "cwd", "output"}}
 }
 
 // Calls returns a page of the history.
@@ -106,6 +107,5 @@ func (s *Store) Calls(ctx context.Context, q api.Query) (api.Page[api.Call], err
 
 // ClearCalls removes the finished calls that match.
 func (s *Store) ClearCalls(ctx context.Context, q api.Query) (int64, error) {
-	where, values := callsTable().filter(q)
-	return s.clear(ctx, callsTable(), where+" AND status != ?", append(values, string(api.Running)))
+	return s.clear(ctx, callsTable(), q)
 }

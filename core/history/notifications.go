@@ -11,7 +11,7 @@ import (
 )
 
 func notificationsTable() table {
-	return table{name: "notifications", topic: events.Notifications, searched: []string{"title", "body", "agent"}}
+	return table{name: "notifications", topic: events.Notifications, finished: "1", searched: []string{"title", "body", "agent"}}
 }
 
 // AddNotification stores a notification as unread and not shown, and returns its id.
@@ -67,6 +67,5 @@ func (s *Store) Notifications(ctx context.Context, q api.Query) (api.Page[api.No
 // ClearNotifications removes the notifications that match.
 func (s *Store) ClearNotifications(ctx context.Context, q api.Query) (int64, error) {
 	q.Outcome = ""
-	where, values := notificationsTable().filter(q)
-	return s.clear(ctx, notificationsTable(), where, values)
+	return s.clear(ctx, notificationsTable(), q)
 }

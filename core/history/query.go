@@ -29,13 +29,21 @@ const (
 
 // table is calls or notifications. Both have an id, an agent and a started_at.
 type table struct {
-	name     string
-	topic    events.Topic
+	name  string
+	topic events.Topic
+	// finished is the condition under which a line may be deleted.
+	finished string
 	searched []string
 }
 
 // filter returns the condition of a query. Each word of the search must stand somewhere in the line.
-func (t table) filter(q api.Query) (where string, values []any) {
+func (t table) filter(q api.Query) (where string, values []any, err error) {
+	switch {
+	case len(q.Search) > maxSearchBytes:
+		return "", nil, action.Errorf(action.InvalidArguments, "a search takes at most %d bytes. Use fewer words.", maxSearchBytes)
+	case !slices.Contains([]api.Outcome{"", api.Succeeded, api.WentWrong, api.Refused, api.Unfinished}, q.Outcome):
+		return "", nil, action.Errorf(action.InvalidArguments, "there is no outcome %.50q. Choose succeeded, failed, refused or running.", q.Outcome)
+	}
 	conditions := []string{"1"}
 	if q.Agent != "" {
 		conditions, values = append(conditions, "agent = ?"), append(values, policy.Name(q.Agent))
@@ -53,7 +61,7 @@ func (t table) filter(q api.Query) (where string, values []any) {
 		}
 		conditions = append(conditions, "("+strings.Join(places, " OR ")+")")
 	}
-	return strings.Join(conditions, " AND "), values
+	return strings.Join(conditions, " AND "), values, nil
 }
 
 // spellings returns the ways that a word may be stored: escaped inside JSON, and in the letter cases that LIKE does not fold.
@@ -68,8 +76,9 @@ func spellings(word string) []string {
 
 func list[T any](ctx context.Context, s *Store, t table, columns string, q api.Query, scan func(*sql.Rows) (T, int64, error)) (api.Page[T], error) {
 	var page api.Page[T]
-	if len(q.Search) > maxSearchBytes || q.Limit < 0 {
-		return page, action.Errorf(action.InvalidArguments, "a search takes at most %d bytes, and a limit cannot be negative. Ask for less.", maxSearchBytes)
+	where, values, err := t.filter(q)
+	if err != nil {
+		return page, err
 	}
 	s.mu.Lock()
 	s.tidyIfDue()
@@ -79,8 +88,7 @@ func list[T any](ctx context.Context, s *Store, t table, columns string, q api.Q
 	if err != nil {
 		return page, s.explain(err)
 	}
-	limit, floor := min(cmp.Or(q.Limit, defaultPage), largestPage), newest-pageSpan+1
-	where, values := t.filter(q)
+	limit, floor := min(cmp.Or(max(q.Limit, 0), defaultPage), largestPage), newest-pageSpan+1
 	rows, err := s.reader.QueryContext(ctx, "SELECT "+columns+" FROM "+t.name+" WHERE "+where+" AND id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?",
 		append(values, floor, newest, limit)...)
 	if err != nil {

@@ -79,11 +79,7 @@ func (s *Store) delete(t table, where string, values ...any) (count int64, err e
 }
 
 func (s *Store) deleteOldest(t table, cutoff int64) (int64, error) {
-	spared := ""
-	if t.name == callsTable().name {
-		spared = " WHERE status != '" + string(api.Running) + "'"
-	}
-	return s.delete(t, "started_at <= ? AND id IN (SELECT id FROM "+t.name+spared+" ORDER BY id LIMIT ?)", cutoff, batchLines)
+	return s.delete(t, "started_at <= ? AND id IN (SELECT id FROM "+t.name+" WHERE "+t.finished+" ORDER BY id LIMIT ?)", cutoff, batchLines)
 }
 
 func (s *Store) expire(cutoff int64) error {
@@ -145,11 +141,15 @@ func (s *Store) saveProgress() error {
 }
 
 // clear deletes the matching lines that exist now, and then leaves no copy of them on disk.
-func (s *Store) clear(ctx context.Context, t table, where string, values []any) (total int64, err error) {
+func (s *Store) clear(ctx context.Context, t table, q api.Query) (total int64, err error) {
+	where, values, err := t.filter(q)
+	if err != nil {
+		return 0, err
+	}
 	oldest, before, err := t.span(ctx, s.reader, math.MaxInt64)
 	for before++; err == nil && before > oldest; before -= batchLines {
 		var count int64
-		count, err = s.delete(t, where+" AND id >= ? AND id < ?", append(values, before-batchLines, before)...)
+		count, err = s.delete(t, where+" AND "+t.finished+" AND id >= ? AND id < ?", append(values, before-batchLines, before)...)
 		total += count
 	}
 	for free := true; err == nil && free; {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"sync"
 	"time"
 
@@ -151,42 +150,6 @@ func (j *Job) gone() bool {
 	default:
 		return false
 	}
-}
-
-// Write sends text to the standard input, and then closes that if asked.
-// If ctx ends during the write, the rest still arrives when the command reads on.
-func (j *Job) Write(ctx context.Context, input string, thenClose bool) error {
-	closed := action.Errorf(action.Conflict, "job %s takes no more input: it has ended or closed its input, or was started with stdin. See its state with shell.read.", j.id)
-	if j.input == nil || j.End().State != api.JobRunning {
-		return closed
-	}
-	select {
-	case j.input <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	done := make(chan error, 1)
-	go func() {
-		done <- j.send(input, thenClose)
-		<-j.input
-	}()
-	select {
-	case err := <-done:
-		if err != nil {
-			return closed
-		}
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (j *Job) send(input string, thenClose bool) error {
-	_, err := io.WriteString(j.process.Stdin(), input)
-	if thenClose {
-		_ = j.process.Stdin().Close() // It can only be closed already.
-	}
-	return err
 }
 
 func (j *Job) describe() api.Job {

@@ -20,9 +20,13 @@ func (t *Table) StopAll(agent string, cause error) api.Stopped {
 	return t.stop(cause, func(j *Job) bool { return j.belongsTo(agent) })
 }
 
-// Close ends every command and job, and returns the leftovers, which it leaves alone.
-func (t *Table) Close(cause error) []api.Job {
+// StopRunning ends every command and job, but not what finished ones left running.
+func (t *Table) StopRunning(cause error) {
 	t.stop(cause, func(j *Job) bool { return j.End().State == api.JobRunning })
+}
+
+// Close lets no more commands start, and returns the leftovers, which it leaves alone.
+func (t *Table) Close() []api.Job {
 	left := slices.DeleteFunc(t.List(Anyone), func(j api.Job) bool { return j.LeftRunning == 0 })
 	t.runner.Close()
 	return left

@@ -67,6 +67,19 @@ type Agent struct {
 // Can tells whether the agent holds the capability. Every agent holds the empty one.
 func (a Agent) Can(c Capability) bool { return c == "" || slices.Contains(a.Capabilities, c) }
 
+// Loses tells whether a change to after takes anything away from the agent.
+func (a Agent) Loses(after Agent) bool {
+	width := []CommandMode{ListedOnly, AskOwner, AnyCommand}
+	unlisted := func(e Entry) bool { return !slices.ContainsFunc(after.CommandList, e.equal) }
+	return lacks(after.Capabilities, a.Capabilities) || lacks(after.Folders, a.Folders) || lacks(after.PassEnv, a.PassEnv) ||
+		lacks(after.ReadFolders, a.ReadFolders) || (after.Muted && !a.Muted) ||
+		slices.Index(width, after.Commands) < slices.Index(width, a.Commands) || slices.ContainsFunc(a.CommandList, unlisted)
+}
+
+func lacks[T comparable](list, wanted []T) bool {
+	return slices.ContainsFunc(wanted, func(item T) bool { return !slices.Contains(list, item) })
+}
+
 // Name returns an agent's name as it is stored, however it was typed.
 func Name(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 

@@ -65,7 +65,7 @@ func (a Agent) normalCommands() (Agent, error) {
 	}
 	listed := make([]Entry, 0, len(a.CommandList))
 	for _, e := range a.CommandList {
-		if !slices.ContainsFunc(listed, func(other Entry) bool { return other.String() == e.String() }) {
+		if !slices.ContainsFunc(listed, e.equal) {
 			listed = append(listed, e)
 		}
 	}
@@ -82,6 +82,10 @@ type Entry struct {
 }
 
 const more = "..."
+
+func (e Entry) equal(other Entry) bool {
+	return e.Command == other.Command && e.More == other.More && slices.Equal(e.Args, other.Args)
+}
 
 // ParseEntry reads an entry such as "git log ...".
 func ParseEntry(line string) (Entry, error) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,34 +18,43 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// File is the settings file.
+// File is the settings file, and the settings that are in force. Those differ only while a change could not be saved.
 type File struct {
-	path string
+	path    string
+	current atomic.Pointer[Settings]
 	// known is what the file held when it was last read or written.
 	known []byte
 }
 
 // Open reads the file, or creates it with the defaults. One that is damaged or too new is left untouched.
-func Open(path string) (*File, Settings, error) {
+func Open(path string) (*File, error) {
 	data, err := os.ReadFile(path)
 	file := &File{path: path, known: data}
 	if errors.Is(err, fs.ErrNotExist) {
+		file.Apply(Default())
 		_, err = file.Save(Default())
-		return file, Default(), err
+		return file, err
 	}
 	if err != nil {
-		return nil, Settings{}, fmt.Errorf("the settings cannot be read: %w. Make that file readable", err)
+		return nil, fmt.Errorf("the settings cannot be read: %w. Make that file readable", err)
 	}
 	s, err := parse(data)
 	if s.Version > Version {
-		return nil, s, fmt.Errorf("%s is from a newer Deskhand (format %d; this one reads %d), and was left untouched. Upgrade Deskhand, or move the file away to start with no agents",
+		return nil, fmt.Errorf("%s is from a newer Deskhand (format %d; this one reads %d), and was left untouched. Upgrade Deskhand, or move the file away to start with no agents",
 			path, s.Version, Version)
 	}
 	if err != nil {
-		return nil, s, fmt.Errorf("%s is damaged, and was left untouched: %s. Mend it, or move it away to start with no agents", path, strings.TrimSuffix(err.Error(), "."))
+		return nil, fmt.Errorf("%s is damaged, and was left untouched: %s. Mend it, or move it away to start with no agents", path, strings.TrimSuffix(err.Error(), "."))
 	}
-	return file, s, nil
+	file.Apply(s)
+	return file, nil
 }
+
+// Current returns the settings that are in force.
+func (f *File) Current() Settings { return *f.current.Load() }
+
+// Apply puts settings in force, without saving them.
+func (f *File) Apply(s Settings) { f.current.Store(&s) }
 
 // parse refuses a name that it does not know, since a misspelt limit must not read as no limit.
 func parse(data []byte) (Settings, error) {
@@ -77,6 +87,7 @@ func located(data []byte, err error) error {
 }
 
 // Save replaces the file atomically. If someone edited it meanwhile, their version is kept beside it, and the note says so.
+// One Save runs at a time.
 func (f *File) Save(s Settings) (note string, err error) {
 	data, err := json.Marshal(s, jsontext.WithIndent("  "))
 	if err != nil {
