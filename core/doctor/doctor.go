@@ -19,6 +19,9 @@ import (
 	"deskhand/platform/trayhost"
 )
 
+// patience bounds the whole examination, since a desktop that hangs is one of the things to find.
+const patience = 4 * time.Second
+
 // Patient is what the doctor looks at.
 type Patient struct {
 	Env     []string
@@ -28,7 +31,7 @@ type Patient struct {
 
 // Examine returns one finding for each facility. It shows and opens nothing.
 func Examine(ctx context.Context, p Patient) []api.Finding {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	checks := []struct {
 		id  string
@@ -61,7 +64,13 @@ func finding(id, detail string, err error) api.Finding {
 	if unavailable, ok := errors.AsType[*platform.UnavailableError](err); ok {
 		return api.Finding{ID: id, Detail: unavailable.Reason, Remedy: unavailable.Remedy, SetupGNOME: gnome.NeedsSetup(err)}
 	}
-	return api.Finding{ID: id, Detail: err.Error(), Remedy: "Start Deskhand again from your desktop session."}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return api.Finding{
+			ID: id, Detail: fmt.Sprintf("The desktop did not answer within %v.", patience),
+			Remedy: "Try again, and if it stays silent, log out and in again.",
+		}
+	}
+	return api.Finding{ID: id, Detail: err.Error() + ".", Remedy: "Start Deskhand again from your desktop session."}
 }
 
 func (p Patient) endpoint() (string, error) {

@@ -16,6 +16,9 @@ import (
 const timeToFail = time.Second
 
 func open(link string) error {
+	if err := reachesOwner(); err != nil {
+		return err
+	}
 	ended := make(chan error, 1)
 	go func() { ended <- browser.OpenURL(link) }()
 	select {
@@ -33,15 +36,12 @@ func check() (string, error) {
 	if _, err := exec.LookPath("xdg-open"); err != nil {
 		return "", noOpener()
 	}
-	if os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return "", &platform.UnavailableError{
-			Reason: "There is no display to show a browser on.",
-			Remedy: "Start Deskhand from within a desktop session.",
-		}
+	if err := reachesOwner(); err != nil {
+		return "", err
 	}
 	// The order is xdg-open's own.
 	handler, _ := exec.Command("xdg-mime", "query", "default", "x-scheme-handler/https").Output()
-	if name := strings.TrimSpace(string(handler)); name != "" {
+	if name := strings.TrimSpace(string(handler)); name != "" && hasDisplay() {
 		return "xdg-open, with " + name, nil
 	}
 	if name := os.Getenv("BROWSER"); name != "" {
@@ -51,6 +51,20 @@ func check() (string, error) {
 		return "xdg-open, with " + path, nil
 	}
 	return "", noBrowser("This desktop has no default browser.")
+}
+
+func hasDisplay() bool { return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "" }
+
+// reachesOwner refuses where xdg-open would turn to a text browser, which fetches the page for nobody and reports success.
+// BROWSER is how a remote session sends links to the owner's own screen.
+func reachesOwner() error {
+	if hasDisplay() || os.Getenv("BROWSER") != "" {
+		return nil
+	}
+	return &platform.UnavailableError{
+		Reason: "There is no display to show a browser on.",
+		Remedy: "Start Deskhand from within a desktop session, or name a program that opens links in BROWSER.",
+	}
 }
 
 func noOpener() error {

@@ -19,10 +19,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func bareDisplay(t *testing.T) *desktop.Xorg {
+	return desktop.X11(t, desktop.WithoutWindowManager, desktop.WithoutPanel, desktop.WithoutNotifications)
+}
+
 // withBrowser starts a desktop whose default browser is a script, reached through the real xdg-open.
 func withBrowser(t *testing.T, script string) *desktop.Xorg {
 	t.Helper()
-	d := desktop.X11(t, desktop.WithoutWindowManager, desktop.WithoutPanel, desktop.WithoutNotifications)
+	d := bareDisplay(t)
 	browser := d.WriteFile("browser", "#!/bin/sh\n"+script)
 	d.Install(desktop.Entry{ID: "browser", Name: "Browser", Exec: browser + " %u"})
 	d.WriteFile(".config/mimeapps.list",
@@ -75,7 +79,7 @@ func TestABrowserThatStaysIsLeftRunning(t *testing.T) {
 }
 
 func TestNoBrowserIsUnavailable(t *testing.T) {
-	s := desktop.NewSession(t)
+	s := bareDisplay(t)
 	s.Setenv("PATH", s.Home+"/bin")
 	for _, want := range []string{"xdg-utils", "exit status 3"} {
 		err := Open(t.Context(), s.Env(), "https://example.com")
@@ -86,5 +90,20 @@ func TestNoBrowserIsUnavailable(t *testing.T) {
 			t.Errorf("Check gave %v", err)
 		}
 		s.WriteFile("bin/xdg-open", "#!/bin/sh\nexit 3")
+	}
+}
+
+func TestWithNoDisplayOnlyANamedBrowserGetsTheLink(t *testing.T) {
+	d := withBrowser(t, `echo "$1" >~/seen`)
+	d.Setenv("DISPLAY", "")
+	if err := Open(t.Context(), d.Env(), "http://localhost/named"); err != nil || next(d) != "http://localhost/named" {
+		t.Errorf("the browser that BROWSER names did not get the link: %v", err)
+	}
+
+	d.Setenv("BROWSER", "")
+	textBrowser := d.WriteFile("bin/www-browser", "#!/bin/sh\n")
+	d.Setenv("PATH", filepath.Dir(textBrowser)+":"+d.Getenv("PATH"))
+	if err := Open(t.Context(), d.Env(), "http://localhost/"); !errors.As(err, new(*platform.UnavailableError)) {
+		t.Errorf("a link that nobody can see gave %v", err)
 	}
 }
