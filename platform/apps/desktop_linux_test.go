@@ -10,7 +10,7 @@ import (
 	"deskhand/test/desktop"
 )
 
-func x11Desktop(t testing.TB) (*desktop.Xorg, *Desktop) {
+func x11Desktop(t *testing.T) (*desktop.Xorg, *Desktop) {
 	x := desktop.X11(t, desktop.WithoutPanel, desktop.WithoutNotifications)
 	d := New(x.Env)
 	t.Cleanup(func() { _ = d.Close() })
@@ -60,39 +60,4 @@ func TestRealWindowsFindTheirEntries(t *testing.T) {
 	if want := "stranger1 hosted1 wrapped1 site1 unicode1 plain1"; err != nil || strings.Join(got, " ") != want {
 		t.Errorf("got %q, want %q: %v", got, want, err)
 	}
-}
-
-func BenchmarkList(b *testing.B) {
-	x, d := x11Desktop(b)
-	for i := range 20 {
-		x.Start("xterm", "-T", fmt.Sprint("window ", i), "-e", "cat")
-	}
-	x.WaitFor("20 windows", func() bool { return len(x.Windows()) == 20 })
-	list := func(filter Filter) func(*testing.B) {
-		return func(b *testing.B) {
-			for b.Loop() {
-				if _, err := d.List(b.Context(), filter); err != nil {
-					b.Fatal(err)
-				}
-			}
-		}
-	}
-	b.Run("20 windows", list(Filter{}))
-	b.Run("wmctrl", func(b *testing.B) {
-		for b.Loop() {
-			x.Output("wmctrl", "-lp")
-		}
-	})
-	for i := range 2000 {
-		x.Install(desktop.Entry{ID: fmt.Sprint("app", i), Name: fmt.Sprint("App ", i), Exec: fmt.Sprint("/opt/vendor/bin/app", i, " %U")})
-	}
-	b.Run("2000 installed, cold", func(b *testing.B) {
-		for b.Loop() {
-			_ = d.Close()
-			if _, err := d.List(b.Context(), Filter{Installed: true}); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
-	b.Run("2000 installed", list(Filter{Installed: true}))
 }

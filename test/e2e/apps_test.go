@@ -43,6 +43,7 @@ func appsOnX11(t testing.TB) (*desktop.Xorg, *rig.Engine, *rig.Agent) {
 }
 
 func TestAppsOpenListActivateAndCloseAnEditor(t *testing.T) {
+	t.Parallel()
 	d, _, agent := appsOnX11(t)
 	editor := rig.Args{"app": "mousepad"}
 
@@ -83,6 +84,7 @@ func TestAppsOpenListActivateAndCloseAnEditor(t *testing.T) {
 }
 
 func TestAppsUnsavedTextSurvivesACloseAndTheEngine(t *testing.T) {
+	t.Parallel()
 	d, engine, agent := appsOnX11(t)
 	file := d.WriteFile("draft.txt", "")
 	d.Install(desktop.Entry{ID: "org.xfce.mousepad", Name: "Drafts", Exec: "mousepad " + file})
@@ -107,6 +109,7 @@ func TestAppsUnsavedTextSurvivesACloseAndTheEngine(t *testing.T) {
 }
 
 func TestAppsRefusalsAndDryRunsDoNothing(t *testing.T) {
+	t.Parallel()
 	d, _, agent := appsOnX11(t)
 	for _, id := range []string{"twin-a", "twin-b"} {
 		d.Install(desktop.Entry{ID: id, Name: "Twin", Exec: "touch started"})
@@ -152,6 +155,7 @@ func TestAppsRefusalsAndDryRunsDoNothing(t *testing.T) {
 }
 
 func TestAppsCannotReachDeskhandOrThePanel(t *testing.T) {
+	t.Parallel()
 	d := desktop.X11(t, desktop.WithoutNotifications)
 	r := rig.New(t, d.Env()...)
 	r.StartTray()
@@ -179,6 +183,7 @@ func TestAppsCannotReachDeskhandOrThePanel(t *testing.T) {
 }
 
 func TestAppsWhereWindowsCannotBeSeen(t *testing.T) {
+	t.Parallel()
 	d, _, agent := appsOnX11(t)
 	d.StopWindowManager()
 	d.Install(desktop.Entry{ID: "marker", Name: "Marker", Exec: "touch started"})
@@ -200,6 +205,7 @@ func TestAppsWhereWindowsCannotBeSeen(t *testing.T) {
 }
 
 func TestAppsWithNoDesktop(t *testing.T) {
+	t.Parallel()
 	r := rig.New(t)
 	r.Serve()
 	agent := r.AddAgent("helper", "--allow", "app")

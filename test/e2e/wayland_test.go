@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"deskhand/core/action"
-	"deskhand/core/api"
 	"deskhand/test/desktop"
 	"deskhand/test/rig"
 )
@@ -28,28 +27,15 @@ func newWaylandOwner(t *testing.T, d *desktop.Wayland) waylandOwner {
 	return waylandOwner{Rig: r, t: t, desktop: d, agent: r.AddAgent("tester", "--allow", "app")}
 }
 
-// diagnosis returns what deskhand doctor says about windows.
-func (o waylandOwner) diagnosis() api.Finding {
-	findings := rig.JSON[[]api.Finding](o.Rig, "doctor")
-	return findings[slices.IndexFunc(findings, func(f api.Finding) bool { return f.ID == "windows" })]
-}
-
 func (o waylandOwner) handlesNotes(adapter string) {
 	o.t.Helper()
-	if finding := o.diagnosis(); !finding.OK || finding.Detail != adapter {
-		o.t.Fatalf("the doctor says %+v, want %s", finding, adapter)
-	}
+	doctorSays(o.t, o.Rig, map[string]string{"windows": "yes: " + adapter + "$"})
 	notes := rig.Args{"app": "Notes"}
 	if opened := o.agent.Must("app.open", notes); opened["windowSeen"] != true {
 		o.t.Errorf("opening gave %v", opened)
 	}
 	pid := o.desktop.WaitForWindow("Notes").PID
-	listed := rig.Must[struct {
-		Apps []struct {
-			ID   string
-			PIDs []int
-		}
-	}](o.agent, "app.list", nil).Apps
+	listed := rig.Must[appAnswer](o.agent, "app.list", nil).Apps
 	if len(listed) != 1 || listed[0].ID != "org.example.Notes" || !slices.Equal(listed[0].PIDs, []int{pid}) {
 		o.t.Errorf("listed %+v, want Notes in process %d", listed, pid)
 	}
@@ -67,14 +53,12 @@ func TestWideWaylandDesktops(t *testing.T) {
 			o.handlesNotes(kind.Adapter)
 
 			o.desktop.OpenWindows("Deskhand", "Settings")
-			var running []struct{ Windows []struct{ ID string } }
+			var running []listedApp
 			o.desktop.WaitFor("a window of Deskhand's class", func() bool {
-				running = rig.Must[struct {
-					Apps []struct{ Windows []struct{ ID string } }
-				}](o.agent, "app.list", nil).Apps
+				running = rig.Must[appAnswer](o.agent, "app.list", nil).Apps
 				return len(running) == 1
 			})
-			o.agent.Fail("app.close", rig.Args{"windowId": running[0].Windows[0].ID}, action.PermissionDenied)
+			_ = o.agent.Fail("app.close", rig.Args{"windowId": running[0].Windows[0].ID}, action.PermissionDenied)
 		})
 	}
 }
@@ -95,10 +79,10 @@ func TestWideGNOMEBeforeAndAfterSetup(t *testing.T) {
 	}
 
 	refuses("deskhand setup gnome")
-	if finding := o.diagnosis(); finding.OK || !finding.SetupGNOME {
+	if finding := doctorSays(t, o.Rig, map[string]string{"windows": "no: .*deskhand setup gnome"})["windows"]; !finding.SetupGNOME {
 		t.Errorf("the doctor says %+v", finding)
 	}
-	installed := rig.Must[struct{ Apps []struct{ Name string } }](o.agent, "app.list", rig.Args{"installed": true, "query": "example.Notes"})
+	installed := rig.Must[appAnswer](o.agent, "app.list", rig.Args{"installed": true, "query": "example.Notes"})
 	if len(installed.Apps) != 1 || installed.Apps[0].Name != "Notes" {
 		t.Errorf("installed: %+v", installed)
 	}

@@ -17,13 +17,13 @@ import (
 // windowsPC is a Windows with Deskhand running on it, and an agent that may do everything in C:\work.
 type windowsPC struct {
 	*wine.Windows
-	t            *testing.T
+	t            testing.TB
 	console, act string
 	engine       *desktop.Process
 }
 
 // startWindowsPC starts the engine with a program's arguments. With no program, that is the console one.
-func startWindowsPC(t *testing.T, program string, args ...string) windowsPC {
+func startWindowsPC(t testing.TB, program string, args ...string) windowsPC {
 	t.Helper()
 	pc := windowsPC{
 		t:       t,
@@ -132,8 +132,8 @@ func TestWideWindowsConsole(t *testing.T) {
 const untitledNotepad = "Untitled - Notepad"
 
 func (pc windowsPC) handlesNotepad() {
-	pc.run(pc.act, "install", `Accessories\記事本`, `C:\windows\system32\notepad.exe`)
-	pc.run(pc.act, "install", "Minesweeper", `C:\windows\system32\winemine.exe`)
+	pc.run(pc.act, "install", `C:\windows\system32\notepad.exe`, `Accessories\記事本`)
+	pc.run(pc.act, "install", `C:\windows\system32\winemine.exe`, "Minesweeper")
 	pc.call("NOT_FOUND", "app.open", `{"app":"nosuchapp"}`)
 
 	pc.gives("app.open", `{"app":"記事本"}`, "windowSeen", "true")

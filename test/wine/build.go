@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -51,7 +50,7 @@ func GoTest(t testing.TB, pkg string, args ...string) {
 	if err != nil {
 		t.Fatalf("the tests of %s failed under Wine: %v", pkg, err)
 	}
-	if !regexp.MustCompile(`(?m)^--- PASS|^Benchmark.* ns/op`).MatchString(output) {
+	if !strings.Contains(output, "\n--- PASS") {
 		t.Fatalf("no test of %s ran under Wine", pkg)
 	}
 }

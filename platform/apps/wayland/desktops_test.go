@@ -20,14 +20,14 @@ import (
 
 const appID = "org.example.Notes"
 
-func connect(t testing.TB, env func() []string) adapter.Windows {
+func connect(t *testing.T, env func() []string) adapter.Windows {
 	windows := wayland.New(env)
 	t.Cleanup(windows.(adapter.Connected).Disconnect)
 	return windows
 }
 
 // listed waits for a list of that many windows.
-func listed(t testing.TB, d *desktop.Wayland, windows adapter.Windows, count int) (list []adapter.Window) {
+func listed(t *testing.T, d *desktop.Wayland, windows adapter.Windows, count int) (list []adapter.Window) {
 	t.Helper()
 	d.WaitFor(fmt.Sprint(count, " windows"), func() bool {
 		var err error
@@ -147,21 +147,5 @@ func TestWideAnotherDesktopTakesOver(t *testing.T) {
 	d.OpenWindows(appID, "one")
 	if w := listed(t, d, windows, 1)[0]; windows.Name() != "wlroots" || w.PID != 0 || !slices.Equal(w.Keys, []string{appID}) {
 		t.Errorf("%s lists %+v", windows.Name(), w)
-	}
-}
-
-func BenchmarkList20(b *testing.B) {
-	for _, kind := range desktop.Waylands() {
-		b.Run(kind.Adapter, func(b *testing.B) {
-			d := kind.Start(b)
-			windows := connect(b, d.Env)
-			d.OpenWindows(appID, slices.Repeat([]string{"window"}, 20)...)
-			listed(b, d, windows, 20)
-			for b.Loop() {
-				if _, err := windows.List(b.Context()); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

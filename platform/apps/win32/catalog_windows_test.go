@@ -15,11 +15,11 @@ import (
 
 type menu struct {
 	*Catalog
-	t testing.TB
+	t *testing.T
 }
 
 // newMenu has an owner's and a common Start menu of its own.
-func newMenu(t testing.TB) menu {
+func newMenu(t *testing.T) menu {
 	c := &Catalog{folders: []string{t.TempDir(), t.TempDir()}}
 	t.Cleanup(func() { must(t, c.Close()) })
 	return menu{c, t}
@@ -140,17 +140,4 @@ func TestAShortcutThatIsNotPlainIsOpenedItself(t *testing.T) {
 		ran, _ := os.ReadFile(filepath.Join(filepath.Dir(script), "ran"))
 		return strings.HasPrefix(string(ran), "argument")
 	})
-}
-
-func BenchmarkEntries2000Warm(b *testing.B) {
-	m := newMenu(b)
-	for i := range 2000 {
-		m.add(i%2, fmt.Sprintf(`Maker %d\App %d`, i%40, i), fmt.Sprintf(`C:\Maker\app%d.exe`, i), "")
-	}
-	m.list()
-	for b.Loop() {
-		if n := len(m.list()); n != 2000 {
-			b.Fatalf("got %d apps", n)
-		}
-	}
 }

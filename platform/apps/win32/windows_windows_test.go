@@ -15,7 +15,7 @@ import (
 )
 
 // show opens a window of this process until the test ends.
-func show(t testing.TB, s sample) window {
+func show(t *testing.T, s sample) window {
 	t.Helper()
 	w, thread, ended := s.open()
 	if w == 0 {
@@ -29,7 +29,7 @@ func show(t testing.TB, s sample) window {
 }
 
 // ours lists this process's windows by title.
-func ours(t testing.TB, d *Windows) map[string]adapter.Window {
+func ours(t *testing.T, d *Windows) map[string]adapter.Window {
 	t.Helper()
 	list, err := d.List(t.Context())
 	must(t, err)
@@ -58,7 +58,7 @@ func await(t *testing.T, d *Windows, what string, condition func() bool) {
 	}
 }
 
-func must(t testing.TB, err error) {
+func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -148,18 +148,6 @@ func TestABadIDReachesNoWindow(t *testing.T) {
 	for _, id := range []string{"", "0", "0xffff", "-1", "notepad"} {
 		if request(t.Context(), adapter.Window{ID: id}, func(window) error { return nil }) == nil {
 			t.Errorf("%q was accepted", id)
-		}
-	}
-}
-
-func BenchmarkList20Windows(b *testing.B) {
-	for i := range 20 {
-		show(b, sample{title: fmt.Sprint("sample ", i)})
-	}
-	d := &Windows{}
-	for b.Loop() {
-		if found := ours(b, d); len(found) != 20 {
-			b.Fatalf("got %d windows", len(found))
 		}
 	}
 }

@@ -9,8 +9,3 @@ import (
 )
 
 func TestWideWindows(t *testing.T) { wine.GoTest(t, "deskhand/platform/apps/win32") }
-
-// BenchmarkWine prints the figures of this package's Windows benchmarks. Its own means nothing.
-func BenchmarkWine(b *testing.B) {
-	wine.GoTest(b, "deskhand/platform/apps/win32", "-test.run=^$", "-test.bench=.", "-test.benchtime=30x")
-}

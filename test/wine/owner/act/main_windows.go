@@ -22,10 +22,12 @@ func act(verb string, args []string) (any, error) {
 	switch verb {
 	case "install":
 		menu, err := owner.StartMenu()
-		if err != nil {
-			return nil, err
+		for _, name := range args[1:] {
+			if err == nil {
+				err = owner.Shortcut(filepath.Join(menu, name+".lnk"), args[0], "")
+			}
 		}
-		return "", owner.Shortcut(filepath.Join(menu, args[0]+".lnk"), args[1], "")
+		return "", err
 	case "front":
 		return owner.Front().Title(), nil
 	case "exists":
