@@ -70,6 +70,6 @@ screenshots: ## Take the pictures in docs/images from the real app
 	go test -count=1 -tags screenshots ./test/screenshots
 
 docs: ## Write docs/actions.md from the registry
-	go test -count=1 ./docs -run TestActionsPageIsCurrent -update
+	go test -count=1 ./test/manual -run TestTheActionsPageIsCurrent -update
 
 include mk/dist.mk
