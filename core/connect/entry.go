@@ -1,15 +1,13 @@
 package connect
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"deskhand/core/home"
 	"deskhand/core/policy"
+	"deskhand/platform/self"
 )
 
 const (
@@ -30,7 +28,7 @@ func (c Client) entry(dir home.Dir, agent string) (entry, error) {
 	if err != nil {
 		return entry{}, err
 	}
-	program, err := consoleProgram()
+	program, err := self.Sibling("deskhand")
 	e := entry{Command: program, Args: []string{"mcp", agentFlag, named.Name}}
 	if c.typed {
 		e.Type = "stdio"
@@ -49,38 +47,6 @@ func foundUnaided(dir home.Dir) bool {
 	}
 	user, _ := os.UserHomeDir()
 	return runtime.GOOS != "linux" || config == filepath.Join(user, ".config")
-}
-
-// consoleProgram returns the full path of `deskhand`. It prefers a link by which the owner reaches it,
-// since a package manager keeps the link and moves its target at each upgrade.
-func consoleProgram() (string, error) {
-	program, err := os.Executable()
-	if err == nil {
-		program, err = filepath.EvalSymlinks(program)
-	}
-	if err != nil {
-		return "", fmt.Errorf("this program cannot find its own file: %w. Start it again", err)
-	}
-	if strings.Contains(program, "/AppTranslocation/") {
-		return "", fmt.Errorf("macOS runs this copy from the temporary place %s. Move it to Applications, and start it from there", program)
-	}
-	name := filepath.Base(program)
-	if strings.HasPrefix(strings.ToLower(name), "deskhand-tray") {
-		name = "deskhand" + filepath.Ext(name)
-		program = filepath.Join(filepath.Dir(program), name)
-	}
-	target, err := os.Stat(program)
-	if err != nil {
-		return "", fmt.Errorf("the console program is missing: %w. Put it beside deskhand-tray, or install Deskhand again", err)
-	}
-	for _, way := range []string{"deskhand", os.Args[0], filepath.Join(filepath.Dir(os.Args[0]), name)} {
-		if path, err := exec.LookPath(way); err == nil {
-			if found, err := os.Stat(path); err == nil && os.SameFile(found, target) {
-				return filepath.Abs(path)
-			}
-		}
-	}
-	return program, nil
 }
 
 // Snippet returns the entry for an agent in the form that most clients read.

@@ -5,44 +5,52 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"deskhand/core/action"
 	"deskhand/core/api"
 )
 
-// answer gives the same object as text and as structured content, since a client may show its model either one alone.
+// An answer is one object. It is sent as text and as structured content, since a client may show its model either one alone.
 // Outside text only ever stands inside a JSON string of the object that marks it, and nothing in it can close that string.
-func answer(object jsontext.Value) *sdk.CallToolResult {
-	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reveal(string(object))}}, StructuredContent: object}
+type answer struct {
+	object jsontext.Value
+	failed bool
 }
 
-func failure(cause *action.Error) (*sdk.CallToolResult, error) {
+func failure(cause *action.Error) (answer, *jsonrpc.Error) {
 	object, err := json.Marshal(api.Refusal{Error: cause}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
-		return nil, fmt.Errorf("%s (its details cannot be sent: %w)", cause.Message, err)
+		return answer{}, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: fmt.Sprintf("%s (its details cannot be sent: %v)", cause.Message, err)}
 	}
-	result := answer(object)
-	result.IsError = true
-	return result, nil
+	return answer{object: object, failed: true}, nil
 }
 
-// reveal returns the same JSON value with an escape for each character that could break the line,
+// text returns the object with an escape for each character that could break the line,
 // turn its direction, or carry words that a model reads and its owner does not see.
-func reveal(compact string) string {
+func (a answer) text() string {
 	var b strings.Builder
-	b.Grow(len(compact))
-	for _, r := range compact {
-		if r < unicode.MaxASCII || (unicode.IsGraphic(r) && !unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)) {
-			b.WriteRune(r)
+	b.Grow(len(a.object))
+	copied := 0
+	for at := 0; at < len(a.object); {
+		if a.object[at] < unicode.MaxASCII {
+			at++
 			continue
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
+		r, size := utf8.DecodeRune(a.object[at:])
+		if !unicode.IsGraphic(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
+			b.Write(a.object[copied:at])
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&b, `\u%04x`, unit)
+			}
+			copied = at + size
 		}
+		at += size
 	}
+	b.Write(a.object[copied:])
 	return b.String()
 }

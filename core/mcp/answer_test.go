@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"pgregory.net/rapid"
 )
 
@@ -17,7 +16,7 @@ func checkMarked(t rapid.TB, outside string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := answer(object).Content[0].(*sdk.TextContent).Text
+	text := answer{object: object}.text()
 	var got map[string]any
 	if err := json.Unmarshal([]byte(text), &got); err != nil || len(got) != 2 || got["untrusted"] != true || got["text"] != outside {
 		t.Fatalf("%q became %s (%v)", outside, text, err)
@@ -29,8 +28,8 @@ func checkMarked(t rapid.TB, outside string) string {
 }
 
 func TestOutsideTextStaysInsideItsMarking(t *testing.T) {
-	const want = `{"untrusted":true,"text":"工具 <é>\"}\n\u2028\u202e\udb40\udc41"}`
-	if got := checkMarked(t, "工具 <é>\"}\n\u2028\u202e\U000e0041"); got != want {
+	const want = `{"untrusted":true,"text":"工具 <é>\"}\n\u2028\u202e\udb40\udc41\ufe01"}`
+	if got := checkMarked(t, "工具 <é>\"}\n\u2028\u202e\U000e0041\ufe01"); got != want {
 		t.Errorf("got %s", got)
 	}
 	rapid.Check(t, func(t *rapid.T) { checkMarked(t, rapid.String().Draw(t, "outside")) })

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,31 +21,35 @@ const (
 	progressEvery = time.Second
 )
 
-func callTool(ctx context.Context, registry action.Registry, req *sdk.CallToolRequest) (result *sdk.CallToolResult, err error) {
-	// The SDK runs this on a goroutine of its own, where a panic would end the app and every agent's work.
+// toolCall is the parameters of a tools/call.
+type toolCall struct {
+	Name      string         `json:"name"`
+	Arguments jsontext.Value `json:"arguments"`
+	Meta      map[string]any `json:"_meta"`
+}
+
+// run carries the call out. Its error is one of the protocol.
+func (c toolCall) run(ctx context.Context, registry action.Registry, caller Caller, report func(*sdk.ProgressNotificationParams)) (got answer, err *jsonrpc.Error) {
+	// A call may have a goroutine of its own, where a panic would end the app and every agent's work.
 	defer func() {
 		if fault := recover(); fault != nil {
-			result, err = failure(action.Errorf(action.Failed, "Deskhand failed inside: %v. Check whether the call took effect before you repeat it.", fault))
+			got, err = failure(action.Errorf(action.Failed, "Deskhand failed inside: %v. Check whether the call took effect before you repeat it.", fault))
 		}
 	}()
-	from := ctx.Value(peerKey{}).(peer)
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(from.present, cancel)()
-	if token := req.Params.GetProgressToken(); token != nil {
-		defer reportProgress(ctx, req.Session, token)()
+	if token := c.Meta["progressToken"]; token != nil {
+		defer reportProgress(token, report)()
 	}
 
-	reason, _ := req.Params.Meta[reasonKey].(string)
-	res, err := from.caller.Call(ctx, api.Request{Action: actionName(registry, req.Params.Name), Arguments: jsontext.Value(req.Params.Arguments), Reason: reason})
+	reason, _ := c.Meta[reasonKey].(string)
+	res, fault := caller.Call(ctx, api.Request{Action: actionName(registry, c.Name), Arguments: c.Arguments, Reason: reason})
 	switch {
-	case err != nil:
-		return failure(unanswered(err))
+	case fault != nil:
+		return failure(unanswered(fault))
 	case res.Status == api.Success:
-		return answer(res.Result), nil
+		return answer{object: res.Result}, nil
 	case res.Error.Code == action.UnknownAction:
 		// The specification makes this one refusal an error of the protocol.
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("there is no tool %.100q. Use a name from tools/list.", req.Params.Name)}
+		return answer{}, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("there is no tool %.100q. Use a name from tools/list.", c.Name)}
 	}
 	return failure(res.Error)
 }
@@ -64,22 +67,23 @@ func unanswered(err error) *action.Error {
 }
 
 // reportProgress tells the client that the call is alive, which lets it wait longer. Nothing is sent once stop has returned.
-func reportProgress(ctx context.Context, session *sdk.ServerSession, token any) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var reporter sync.WaitGroup
-	reporter.Go(func() {
+func reportProgress(token any, report func(*sdk.ProgressNotificationParams)) (stop func()) {
+	stopped, done := make(chan struct{}), make(chan struct{})
+	first := time.AfterFunc(progressEvery, func() {
+		defer close(done)
 		for waited := progressEvery; ; waited += progressEvery {
+			report(&sdk.ProgressNotificationParams{ProgressToken: token, Progress: waited.Seconds(), Message: "No answer yet after " + waited.String()})
 			select {
-			case <-ctx.Done():
+			case <-stopped:
 				return
 			case <-time.After(progressEvery):
-				// A client that is gone ends the call by another way.
-				_ = session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: waited.Seconds(), Message: "No answer yet after " + waited.String()})
 			}
 		}
 	})
 	return func() {
-		cancel()
-		reporter.Wait()
+		if !first.Stop() {
+			close(stopped)
+			<-done
+		}
 	}
 }

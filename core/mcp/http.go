@@ -4,9 +4,14 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"io"
 	"net/http"
+	"slices"
+	"strconv"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,14 +23,14 @@ import (
 const (
 	sessionHeader = "Mcp-Session-Id"
 	versionHeader = "Mcp-Protocol-Version"
-	// From this version on, a client cancels a call by closing its request.
-	sessionless = "2026-07-28"
+	// stallLimit is how long a client may take to accept a message.
+	stallLimit = 20 * time.Second
 )
 
 // Handler serves Streamable HTTP, and keeps nothing between requests.
 // It must stand behind a guard that checks the token, Origin and Host, and bounds the body.
 func Handler(registry action.Registry, callerOf func(*http.Request) Caller) http.Handler {
-	return &handler{callerOf: callerOf, stream: sync.OnceValue(func() http.Handler {
+	return &handler{registry: registry, callerOf: callerOf, stream: sync.OnceValue(func() http.Handler {
 		server := newServer(registry)
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server },
 			&sdk.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: api.MaxBodyBytes})
@@ -33,6 +38,7 @@ func Handler(registry action.Registry, callerOf func(*http.Request) Caller) http
 }
 
 type handler struct {
+	registry action.Registry
 	callerOf func(*http.Request) Caller
 	stream   func() http.Handler
 	// underWay holds the context.CancelFunc of each call by its callKey.
@@ -48,35 +54,91 @@ type callKey struct {
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	r = r.WithContext(withPeer(ctx, h.callerOf(r)))
-
-	// An older client cancels by a second request, which a stateless SDK does not connect with the first.
-	if r.Header.Get(versionHeader) < sessionless {
-		body, err := io.ReadAll(r.Body)
-		if err != nil {
-			http.Error(w, "The request could not be read: "+err.Error(), http.StatusBadRequest)
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		http.Error(w, "The request could not be read: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	message, _ := decode(body) // The SDK answers what is not a request.
+	if req, ok := message.(*jsonrpc.Request); ok {
+		if r.Header.Get(versionHeader) < sessionless {
+			defer h.follow(w, r, req, cancel)()
+		}
+		if call, ok := readCall(req); ok && headersFit(r, call) {
+			out := &responder{ResponseWriter: w}
+			reply, status := call.respond(ctx, h.registry, h.callerOf(r), out.event), http.StatusOK
+			if call.sessionless && reply.Error != nil && reply.Error.Code == jsonrpc.CodeInvalidParams {
+				status = http.StatusBadRequest
+			}
+			out.finish(status, encode(reply))
 			return
 		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		key := callKey{token: r.Header.Get("Authorization"), session: r.Header.Get(sessionHeader)}
-		message, _ := decode(body) // The SDK answers what is not a request.
-		if req, ok := message.(*jsonrpc.Request); ok {
-			switch req.Method {
-			case methodInitialize:
-				// It only tells clients apart, so it needs no storage and stays good after a restart.
-				w.Header().Set(sessionHeader, rand.Text())
-			case methodCall:
-				key.id = req.ID
-				if _, taken := h.underWay.LoadOrStore(key, cancel); !taken {
-					defer h.underWay.Delete(key)
-				}
-			case methodCancelled:
-				key.id = cancelledID(req)
-				if end, ok := h.underWay.Load(key); ok {
-					end.(context.CancelFunc)()
-				}
-			}
+	}
+	r = r.WithContext(withPeer(ctx, h.callerOf(r)))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	h.stream().ServeHTTP(w, r)
+}
+
+// follow lets an older client cancel by a second request, which a stateless SDK does not connect with the first.
+func (h *handler) follow(w http.ResponseWriter, r *http.Request, req *jsonrpc.Request, cancel context.CancelFunc) (forget func()) {
+	key := callKey{token: r.Header.Get("Authorization"), session: r.Header.Get(sessionHeader), id: req.ID}
+	switch req.Method {
+	case methodInitialize:
+		// It only tells clients apart, so it needs no storage and stays good after a restart.
+		w.Header().Set(sessionHeader, rand.Text())
+	case methodCall:
+		if _, taken := h.underWay.LoadOrStore(key, cancel); !taken {
+			return func() { h.underWay.Delete(key) }
+		}
+	case methodCancelled:
+		key.id = cancelledID(req)
+		if end, ok := h.underWay.Load(key); ok {
+			end.(context.CancelFunc)()
 		}
 	}
-	h.stream().ServeHTTP(w, r)
+	return func() {}
+}
+
+// headersFit tells whether a call came as clients usually send one. The SDK judges any other.
+func headersFit(r *http.Request, call directCall) bool {
+	version, accepts := r.Header.Get(versionHeader), r.Header.Get("Accept")
+	if r.Method != http.MethodPost || r.Header.Get("Content-Type") != "application/json" ||
+		!strings.Contains(accepts, "application/json") || !strings.Contains(accepts, "text/event-stream") {
+		return false
+	}
+	if call.sessionless {
+		return version == sessionless && r.Header.Get("Mcp-Method") == methodCall && r.Header.Get("Mcp-Name") == call.Name
+	}
+	return version == "" || version < sessionless && slices.Contains(sdk.SupportedProtocolVersions(), version)
+}
+
+// A responder answers with plain JSON, unless a notification comes first and makes the answer a stream.
+// A client that has gone ends the call by its request's context, so no write is checked.
+type responder struct {
+	http.ResponseWriter
+	streaming bool
+}
+
+func (w *responder) event(message []byte) {
+	if !w.streaming {
+		w.streaming = true
+		w.Header().Set("Content-Type", "text/event-stream")
+		w.Header().Set("Cache-Control", "no-cache, no-transform")
+	}
+	control := http.NewResponseController(w.ResponseWriter)
+	_ = control.SetWriteDeadline(time.Now().Add(stallLimit))
+	_, _ = fmt.Fprintf(w, "event: message\ndata: %s\n\n", message)
+	_ = control.Flush()
+}
+
+func (w *responder) finish(status int, message []byte) {
+	if w.streaming {
+		w.event(message)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(message)))
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(stallLimit))
+	w.WriteHeader(status)
+	_, _ = w.Write(message)
 }

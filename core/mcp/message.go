@@ -13,6 +13,7 @@ import (
 const (
 	methodInitialize = "initialize"
 	methodCall       = "tools/call"
+	methodProgress   = "notifications/progress"
 	methodCancelled  = "notifications/cancelled"
 )
 
@@ -54,7 +55,21 @@ func rejection(cause error) jsontext.Value {
 		code = jsonrpc.CodeParseError
 	}
 	message := "this input was ignored: " + cause.Error() + ". Send one JSON-RPC 2.0 message on each line."
-	data, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": nil, "error": map[string]any{"code": code, "message": message}},
-		json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // Text and numbers always marshal.
+	return encode(envelope{ID: jsontext.Value("null"), Error: &jsonrpc.Error{Code: code, Message: message}})
+}
+
+// envelope is a message that is written here, and not by the SDK.
+type envelope struct {
+	Version string         `json:"jsonrpc"`
+	ID      any            `json:"id,omitzero"`
+	Method  string         `json:"method,omitzero"`
+	Params  any            `json:"params,omitzero"`
+	Result  any            `json:"result,omitzero"`
+	Error   *jsonrpc.Error `json:"error,omitzero"`
+}
+
+func encode(message envelope) []byte {
+	message.Version = "2.0"
+	data, _ := json.Marshal(message, jsontext.AllowInvalidUTF8(true)) // It holds only text, and what has been JSON before.
 	return data
 }

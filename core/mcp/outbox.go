@@ -22,6 +22,8 @@ type reply struct {
 type debt struct {
 	to        *reply
 	cancelled bool
+	// end cancels a direct call. The SDK cancels the requests that it holds.
+	end context.CancelFunc
 }
 
 // outbox writes the lines of a lineConn, and knows which requests are still owed an answer.
@@ -41,18 +43,21 @@ func newOutbox(out io.Writer) *outbox {
 }
 
 // expect notes what an incoming request or notification means for the answers to come.
-func (o *outbox) expect(req *jsonrpc.Request, to *reply) error {
+func (o *outbox) expect(req *jsonrpc.Request, to *reply, end context.CancelFunc) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if req.IsCall() {
 		if o.owed[req.ID] != nil {
 			return fmt.Errorf("the request %v is still under way", req.ID.Raw())
 		}
-		o.owed[req.ID] = &debt{to: to}
+		o.owed[req.ID] = &debt{to: to, end: end}
 		to.owed++
 	} else if req.Method == methodCancelled {
 		if d := o.owed[cancelledID(req)]; d != nil {
 			d.cancelled = true
+			if d.end != nil {
+				d.end()
+			}
 		}
 	}
 	return nil
@@ -63,15 +68,24 @@ func (o *outbox) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
+	if res, ok := message.(*jsonrpc.Response); ok {
+		o.settle(res.ID, data)
+	} else {
+		o.send(data)
+	}
+	return nil
+}
+
+// settle takes the answer to a request that was expected.
+func (o *outbox) settle(id jsonrpc.ID, data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	res, ok := message.(*jsonrpc.Response)
-	if !ok || o.owed[res.ID] == nil {
+	d := o.owed[id]
+	if d == nil {
 		o.writeLine(data)
-		return nil
+		return
 	}
-	d := o.owed[res.ID]
-	delete(o.owed, res.ID)
+	delete(o.owed, id)
 	// A client has forgotten a request that it cancelled, and takes an answer to it for a fault.
 	if !d.cancelled {
 		d.to.answers = append(d.to.answers, data)
@@ -80,13 +94,20 @@ func (o *outbox) Write(_ context.Context, message jsonrpc.Message) error {
 	if len(o.owed) == 0 {
 		offer(o.settled, struct{}{})
 	}
-	return nil
 }
 
-func (o *outbox) reject(cause error) {
+// send writes a message that answers no request.
+func (o *outbox) send(data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.writeLine(rejection(cause))
+	o.writeLine(data)
+}
+
+// refuse adds to a reply the answer to a part that is no request.
+func (o *outbox) refuse(to *reply, cause error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	to.answers = append(to.answers, rejection(cause))
 }
 
 func (o *outbox) release(to *reply) {

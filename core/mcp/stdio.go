@@ -30,7 +30,7 @@ const (
 func Serve(ctx context.Context, registry action.Registry, caller Caller, in io.Reader, out io.Writer) error {
 	present, leave := context.WithCancel(ctx)
 	defer leave()
-	conn := &lineConn{in: bufio.NewReader(in), leave: leave, outbox: newOutbox(out)}
+	conn := &lineConn{in: bufio.NewReader(in), registry: registry, peer: peer{caller, present}, leave: leave, outbox: newOutbox(out)}
 	session, err := newServer(registry).Connect(withPeer(present, caller), conn, nil)
 	if err != nil {
 		return err
@@ -49,9 +49,14 @@ func Serve(ctx context.Context, registry action.Registry, caller Caller, in io.R
 // at the first line that it cannot read; it also drops what it owes when the input ends, and answers cancelled calls.
 type lineConn struct {
 	*outbox
-	in    *bufio.Reader
-	leave func()
+	peer
+	registry action.Registry
+	in       *bufio.Reader
+	leave    func()
+	// queue holds what the SDK has yet to read.
 	queue []jsonrpc.Message
+	// greeted says that the client has sent initialize, before which the older versions allow no call.
+	greeted bool
 }
 
 func (c *lineConn) Connect(context.Context) (sdk.Connection, error) { return c, nil }
@@ -62,7 +67,7 @@ func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
 	for len(c.queue) == 0 {
 		line, err := c.readLine()
 		if len(line) > maxLineBytes {
-			c.reject(fmt.Errorf("it is over %d MiB", maxLineBytes>>20))
+			c.send(rejection(fmt.Errorf("it is over %d MiB", maxLineBytes>>20)))
 		} else if line = bytes.Trim(line, "\ufeff \t\r\n"); len(line) > 0 {
 			c.accept(line)
 		} else if err != nil {
@@ -90,7 +95,7 @@ func (c *lineConn) readLine() ([]byte, error) {
 	}
 }
 
-// accept queues the message on a line, or the batch of them that version 2025-03-26 allows.
+// accept takes the message on a line, or the batch of them that version 2025-03-26 allows.
 func (c *lineConn) accept(line []byte) {
 	parts, to := []jsontext.Value{line}, new(reply)
 	var batch []jsontext.Value
@@ -100,14 +105,35 @@ func (c *lineConn) accept(line []byte) {
 	to.owed = 1 // It holds the reply back until every part has been seen.
 	for _, part := range parts {
 		message, err := decode(part)
-		if req, ok := message.(*jsonrpc.Request); ok {
-			err = c.expect(req, to)
+		if err == nil {
+			err = c.dispatch(message, to)
 		}
 		if err != nil {
-			to.answers = append(to.answers, rejection(err))
-		} else {
-			c.queue = append(c.queue, message)
+			c.refuse(to, err)
 		}
 	}
 	c.release(to)
+}
+
+func (c *lineConn) dispatch(message jsonrpc.Message, to *reply) error {
+	if req, ok := message.(*jsonrpc.Request); ok {
+		c.greeted = c.greeted || req.Method == methodInitialize
+		if call, ok := readCall(req); ok && (c.greeted || call.sessionless) {
+			ctx, cancel := context.WithCancel(c.present)
+			if err := c.expect(req, to, cancel); err != nil {
+				cancel()
+				return err
+			}
+			go func() {
+				defer cancel()
+				c.settle(req.ID, encode(call.respond(ctx, c.registry, c.caller, c.send)))
+			}()
+			return nil
+		}
+		if err := c.expect(req, to, nil); err != nil {
+			return err
+		}
+	}
+	c.queue = append(c.queue, message)
+	return nil
 }

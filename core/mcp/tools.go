@@ -14,7 +14,7 @@ func toolName(a *action.Action) string { return strings.ReplaceAll(a.FullName(),
 // actionName returns any name that is not a tool's as it came, for the engine to judge.
 func actionName(registry action.Registry, tool string) string {
 	for _, a := range registry {
-		if toolName(a) == tool {
+		if len(action.Prefix)+len(a.Name) == len(tool) && toolName(a) == tool {
 			return a.FullName()
 		}
 	}
