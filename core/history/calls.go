@@ -39,7 +39,7 @@ func (s *Store) Add(c *api.Call) error {
 	}
 	c.ID, s.lastID = id, id
 	if c.Status == api.Running {
-		s.open[id] = nil
+		s.open[id] = struct{}{}
 	}
 	if c.Agent != "" {
 		s.seen[c.Agent] = c.StartedAt
@@ -54,7 +54,7 @@ func (s *Store) Update(c api.Call) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.wrote(events.Calls, s.writeOutcome(&c)) != nil {
-		s.open[c.ID] = new(c)
+		s.unwritten[c.ID] = new(c)
 	}
 }
 
@@ -62,13 +62,14 @@ func (s *Store) writeOutcome(c *api.Call) error {
 	_, err := s.update.Exec(append(withOutcome(make([]any, 0, 10), c), c.ID)...)
 	if err == nil {
 		delete(s.open, c.ID)
+		delete(s.unwritten, c.ID)
 	}
 	return err
 }
 
 func (s *Store) retryOutcomes() {
-	for _, pending := range s.open {
-		if pending != nil && s.writeOutcome(pending) != nil {
+	for _, pending := range s.unwritten {
+		if s.writeOutcome(pending) != nil {
 			return
 		}
 	}
@@ -91,7 +92,7 @@ func (s *Store) Unsee(agent string) {
 
 func callsTable() table {
 	return table{name: "calls", topic: events.Calls, finished: "status != '" + string(api.Running) + "'",
-		searched: []string{"arguments", "action", "agent", "code", "reason", "message", "cwd", "output"}}
+		searched: "arguments, action, agent, code, reason, message, cwd, output"}
 }
 
 // Calls returns a page of the history.

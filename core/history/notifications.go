@@ -11,7 +11,7 @@ import (
 )
 
 func notificationsTable() table {
-	return table{name: "notifications", topic: events.Notifications, finished: "1", searched: []string{"title", "body", "agent"}}
+	return table{name: "notifications", topic: events.Notifications, finished: "1", searched: "title, body, agent"}
 }
 
 // AddNotification stores a notification as unread and not shown, and returns its id.

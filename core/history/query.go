@@ -7,10 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"deskhand/core/action"
 	"deskhand/core/api"
@@ -23,7 +19,7 @@ const (
 	largestPage = 1000
 	// pageSpan is how many lines one page looks through, so that a search with no match still answers soon.
 	pageSpan = 100_000
-	// maxSearchBytes keeps a query within what SQLite will compile.
+	// maxSearchBytes bounds the work that a search does on each line.
 	maxSearchBytes = 500
 )
 
@@ -33,7 +29,8 @@ type table struct {
 	topic events.Topic
 	// finished is the condition under which a line may be deleted.
 	finished string
-	searched []string
+	// searched lists the columns that a search looks in.
+	searched string
 }
 
 // filter returns the condition of a query. Each word of the search must stand somewhere in the line.
@@ -51,27 +48,10 @@ func (t table) filter(q api.Query) (where string, values []any, err error) {
 	if q.Outcome != "" {
 		conditions, values = append(conditions, "outcome = ?"), append(values, string(q.Outcome))
 	}
-	literal := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-	for word := range strings.FieldsSeq(q.Search) {
-		var places []string
-		for _, spelling := range spellings(word) {
-			for _, column := range t.searched {
-				places, values = append(places, column+` LIKE ? ESCAPE '\'`), append(values, "%"+literal.Replace(spelling)+"%")
-			}
-		}
-		conditions = append(conditions, "("+strings.Join(places, " OR ")+")")
+	if words := pattern(q.Search); words != "" {
+		conditions, values = append(conditions, "holds(concat_ws(' ', "+t.searched+"), ?)"), append(values, words)
 	}
 	return strings.Join(conditions, " AND "), values, nil
-}
-
-// spellings returns the ways that a word may be stored: escaped inside JSON, and in the letter cases that LIKE does not fold.
-func spellings(word string) []string {
-	all := []string{word, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word)}
-	if strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
-		all = append(all, strings.ToLower(word), strings.ToUpper(word), cases.Title(language.Und).String(word))
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 func list[T any](ctx context.Context, s *Store, t table, columns string, q api.Query, scan func(*sql.Rows) (T, int64, error)) (api.Page[T], error) {
@@ -82,7 +62,10 @@ func list[T any](ctx context.Context, s *Store, t table, columns string, q api.Q
 	}
 	s.mu.Lock()
 	s.tidyIfDue()
+	cutoff := s.cutoff()
 	s.mu.Unlock()
+	// What has expired is not shown while it waits to be deleted.
+	where, values = where+" AND (started_at > ? OR NOT "+t.finished+")", append(values, cutoff)
 
 	oldest, newest, err := t.span(ctx, s.reader, cmp.Or(q.Before, math.MaxInt64))
 	if err != nil {

@@ -58,6 +58,12 @@ func (s *Store) dial(options string, connections int) (*sql.DB, error) {
 }
 
 func (s *Store) connect() error {
+	if info, err := os.Stat(s.path); err == nil && info.Mode()&0o200 == 0 { // This binds root too.
+		return fmt.Errorf("%s is read-only, and was left untouched. Make it writable, or move it away to start a new history", s.path)
+	}
+	if err := registerHolds(); err != nil {
+		return err
+	}
 	// SQLite gives its side files the mode of the database, so creating that makes them all private.
 	file, err := os.OpenFile(s.path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
@@ -80,11 +86,13 @@ func (s *Store) connect() error {
 		return fmt.Errorf("%s is from a newer Deskhand (schema %d; this one reads %d), and was left untouched. Upgrade Deskhand, or move the file away to start a new history",
 			s.path, version, Version())
 	}
-	if err := s.startWriter(version); err != nil {
+	if err := s.startWriter(version, info.Size() == 0); err != nil {
 		return s.explain(err)
 	}
 	return nil
 }
+
+const checkedBytes = 1 << 20
 
 // inspect returns the schema version, through a connection that cannot change the file.
 // A small file is checked whole. A large one would delay each start, so only its ends are.
@@ -97,7 +105,7 @@ func (s *Store) inspect(size int64) (version int, err error) {
 		return version, nil
 	}
 	check := "PRAGMA quick_check(1)"
-	if size > 2<<20 {
+	if size > checkedBytes {
 		check = "SELECT 'ok' WHERE coalesce((SELECT min(id) FROM calls) <= (SELECT max(id) FROM calls), 1)"
 	}
 	var verdict string
@@ -107,12 +115,16 @@ func (s *Store) inspect(size int64) (version int, err error) {
 	return version, nil
 }
 
-func (s *Store) startWriter(version int) (err error) {
-	options := "_pragma=synchronous(NORMAL)&_pragma=secure_delete(ON)&_pragma=journal_size_limit(8388608)"
+func (s *Store) startWriter(version int, empty bool) (err error) {
+	// The writer flushes the log itself only if calls leave the flusher no gap in which to finish.
+	options := "_pragma=synchronous(NORMAL)&_pragma=secure_delete(ON)&_pragma=wal_autocheckpoint(2000)&_pragma=journal_size_limit(10000000)"
+	if s.flusher, err = s.dial(options, 1); err != nil {
+		return err
+	}
 	if s.writer, err = s.dial(options, 1); err != nil {
 		return err
 	}
-	if version == 0 {
+	if empty {
 		// There is nothing to lose yet, so the first start does not wait for the disk.
 		if _, err := s.writer.Exec("PRAGMA synchronous=OFF; PRAGMA journal_mode=OFF; PRAGMA auto_vacuum=INCREMENTAL"); err != nil {
 			return err

@@ -19,15 +19,18 @@ type Store struct {
 	feed   *events.Feed
 	log    *slog.Logger
 	reader *sql.DB
-	upkeep sync.WaitGroup
+	// flusher moves the write-ahead log into the file, so that no call waits for the disk.
+	flusher *sql.DB
+	upkeep  sync.WaitGroup
 
 	// mu guards the writer and all that follows.
 	mu             sync.Mutex
 	writer         *sql.DB
 	insert, update *sql.Stmt
 	lastID         int64
-	// open holds the lines that are stored as running, with the outcome of each whose outcome could not be written yet.
-	open      map[int64]*api.Call
+	// open holds the ids of the lines that are stored as running, and unwritten the outcomes that could not be stored yet.
+	open      map[int64]struct{}
+	unwritten map[int64]*api.Call
 	failing   bool
 	closed    bool
 	seen      map[string]time.Time
@@ -43,7 +46,8 @@ type Store struct {
 // Open opens or creates the database, and marks the calls that a crash cut short.
 // A file that is damaged or too new is left untouched.
 func Open(path string, retention time.Duration, feed *events.Feed, log *slog.Logger) (*Store, error) {
-	s := &Store{path: path, feed: feed, log: log, open: map[int64]*api.Call{}, retention: retention, maxBytes: MaxBytes}
+	s := &Store{path: path, feed: feed, log: log, retention: retention, maxBytes: MaxBytes,
+		open: map[int64]struct{}{}, unwritten: map[int64]*api.Call{}}
 	if err := s.connect(); err != nil {
 		s.disconnect()
 		return nil, err
@@ -72,7 +76,7 @@ func (s *Store) Close() {
 
 func (s *Store) disconnect() {
 	// The writer goes last, since the last connection folds the write-ahead log into the file.
-	for _, db := range []*sql.DB{s.reader, s.writer} {
+	for _, db := range []*sql.DB{s.reader, s.flusher, s.writer} {
 		if db != nil {
 			_ = db.Close() // All that was committed is safe in the log.
 		}
@@ -93,8 +97,8 @@ func (s *Store) wrote(topic events.Topic, err error) error {
 	if s.failing {
 		s.failing = false
 		s.feed.Notice(api.HistoryFailing, "")
-		s.retryOutcomes()
 	}
+	s.retryOutcomes()
 	s.feed.Changed(topic)
 	return nil
 }
@@ -102,7 +106,7 @@ func (s *Store) wrote(topic events.Topic, err error) error {
 // explain names the file and the way out.
 func (s *Store) explain(err error) error {
 	if damaged(err) || errors.Is(err, errDamaged) {
-		return fmt.Errorf("%s is damaged, and was left untouched (%w). Quit Deskhand, and move the file away with its -wal and -shm files to start a new history", s.path, err)
+		return fmt.Errorf("%s is damaged (%w). Quit Deskhand, and move the file away with its -wal and -shm files to start a new history", s.path, err)
 	}
 	return fmt.Errorf("%s cannot be used (%w). Free some space, or make the file and its folder writable", s.path, err)
 }

@@ -1,13 +1,12 @@
 package history
 
 import (
-	"context"
 	"errors"
 	"math"
 	"runtime"
 	"time"
 
-	"deskhand/core/api"
+	"deskhand/core/events"
 )
 
 // MaxBytes bounds the history. Past it the oldest lines go, whatever their age.
@@ -15,10 +14,12 @@ const MaxBytes = 1 << 30
 
 const (
 	// Upkeep has no timer, so that an idle engine stays asleep. It follows use: after so many lines, or so long.
-	tidyLines = 1000
+	tidyLines = 250
 	tidyAfter = time.Hour
 	// batchLines is how many lines are deleted while calls wait.
 	batchLines = 200
+	// sparePages is how much free room the file keeps for new lines.
+	sparePages = 2048
 )
 
 // SetRetention changes how long lines are kept, at once.
@@ -36,9 +37,9 @@ func (s *Store) tidyIfDue() {
 	}
 	// The wall clock counts, since time asleep ages the lines too.
 	s.tidying, s.sinceTidy, s.tidiedAt = true, 0, time.Now().Round(0)
-	cutoff := s.tidiedAt.Add(-s.retention).UnixMilli()
+	cutoff := s.cutoff()
 	s.upkeep.Go(func() {
-		err := errors.Join(s.expire(cutoff), s.shrink(), s.batch(s.saveProgress))
+		err := errors.Join(s.expire(cutoff), s.shrink(), s.release(sparePages), s.batch(s.saveProgress), s.flush())
 		if err != nil && !errors.Is(err, errClosed) {
 			s.log.Warn("tidying the history", "error", err)
 		}
@@ -48,6 +49,14 @@ func (s *Store) tidyIfDue() {
 			s.tidyIfDue()
 		}
 	})
+}
+
+// cutoff is the time up to which lines have expired. The store is locked.
+func (s *Store) cutoff() int64 { return time.Now().Add(-s.retention).UnixMilli() }
+
+func (s *Store) flush() error {
+	_, err := s.flusher.Exec("PRAGMA wal_checkpoint(PASSIVE)")
+	return err
 }
 
 var errClosed = errors.New("the history is closed")
@@ -72,8 +81,11 @@ func (s *Store) delete(t table, where string, values ...any) (count int64, err e
 		if count, err = result.RowsAffected(); count == 0 {
 			return err
 		}
+		if t.topic == events.Notifications {
+			err = s.countUnread()
+		}
 		s.feed.Changed(t.topic)
-		return s.countUnread()
+		return err
 	})
 	return count, err
 }
@@ -97,25 +109,41 @@ func (s *Store) expire(cutoff int64) error {
 	return nil
 }
 
-// shrink deletes the oldest calls, and the notifications of their time, until the history fits.
+// shrink deletes the oldest lines of either kind, until the history fits.
 func (s *Store) shrink() error {
 	for {
-		var cutoff int64
-		over := false
+		var over, callIsOldest bool
 		err := s.batch(func() error {
-			return s.writer.QueryRow(`SELECT (page_count - freelist_count) * page_size > ?, coalesce((SELECT started_at FROM calls ORDER BY id LIMIT 1 OFFSET ?), 0)
-				FROM pragma_page_count, pragma_freelist_count, pragma_page_size`, s.maxBytes, batchLines).Scan(&over, &cutoff)
+			return s.writer.QueryRow(`SELECT (page_count - freelist_count) * page_size > ?1,
+				coalesce((SELECT started_at FROM calls WHERE `+callsTable().finished+` ORDER BY id LIMIT 1), ?2) <=
+				coalesce((SELECT started_at FROM notifications ORDER BY id LIMIT 1), ?2)
+				FROM pragma_page_count, pragma_freelist_count, pragma_page_size`, s.maxBytes, int64(math.MaxInt64)).Scan(&over, &callIsOldest)
 		})
 		if err != nil || !over {
 			return err
 		}
-		if _, err := s.deleteOldest(notificationsTable(), cutoff); err != nil {
-			return err
+		t := notificationsTable()
+		if callIsOldest {
+			t = callsTable()
 		}
-		if count, err := s.deleteOldest(callsTable(), math.MaxInt64); count == 0 {
+		if count, err := s.deleteOldest(t, math.MaxInt64); count == 0 {
 			return err
 		}
 	}
+}
+
+// release gives the file's free pages back to the system, but for a few to spare.
+func (s *Store) release(spare int) (err error) {
+	for more := true; more && err == nil; {
+		err = s.batch(func() error {
+			err := s.writer.QueryRow("SELECT freelist_count > ? AND auto_vacuum = 2 FROM pragma_freelist_count, pragma_auto_vacuum", spare).Scan(&more)
+			if err == nil && more {
+				_, err = s.writer.Exec("PRAGMA incremental_vacuum(256)")
+			}
+			return err
+		})
+	}
+	return err
 }
 
 // saveProgress stores what spares the next start a look at every call. The store is locked.
@@ -138,36 +166,4 @@ func (s *Store) saveProgress() error {
 		}
 	}
 	return tx.Commit()
-}
-
-// clear deletes the matching lines that exist now, and then leaves no copy of them on disk.
-func (s *Store) clear(ctx context.Context, t table, q api.Query) (total int64, err error) {
-	where, values, err := t.filter(q)
-	if err != nil {
-		return 0, err
-	}
-	oldest, before, err := t.span(ctx, s.reader, math.MaxInt64)
-	for before++; err == nil && before > oldest; before -= batchLines {
-		var count int64
-		count, err = s.delete(t, where+" AND "+t.finished+" AND id >= ? AND id < ?", append(values, before-batchLines, before)...)
-		total += count
-	}
-	for free := true; err == nil && free; {
-		err = s.batch(func() error {
-			if _, err := s.writer.Exec("PRAGMA incremental_vacuum(256)"); err != nil {
-				return err
-			}
-			return s.writer.QueryRow("SELECT freelist_count > 0 AND auto_vacuum = 2 FROM pragma_freelist_count, pragma_auto_vacuum").Scan(&free)
-		})
-	}
-	if err == nil {
-		err = s.batch(func() error {
-			_, err := s.writer.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
-			return errors.Join(err, s.saveProgress())
-		})
-	}
-	if err != nil {
-		return total, s.explain(err)
-	}
-	return total, nil
 }

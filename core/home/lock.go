@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 )
 
 // Two locks are needed. The first keeps a second engine out from the start. The second is held only while
@@ -46,7 +45,7 @@ func (d Dir) Claim() (*Claim, error) {
 		locked, err = c.engine.TryLock()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the data folder cannot be used: %w. Make it writable, or set %s to another", err, Variable)
+		return nil, fmt.Errorf("the data folder cannot be used: %w. Make it yours and writable, or set %s to another", err, Variable)
 	}
 	if !locked {
 		return nil, ErrInUse
@@ -62,6 +61,9 @@ func makePrivate(dir string) error {
 	if err != nil {
 		return err
 	}
+	if info.Mode()&fs.ModeSticky != 0 { // To make a folder such as /tmp private would lock everyone else out.
+		return fmt.Errorf("%s is shared with other users", dir)
+	}
 	return os.Chmod(dir, info.Mode()&^0o077)
 }
 
@@ -75,8 +77,13 @@ func (c *Claim) Publish(url string) error {
 	if err = os.Remove(c.dir.File(endpointFile)); err == nil || errors.Is(err, fs.ErrNotExist) {
 		err = c.endpoint.Lock()
 	}
+	// The file means nothing after a power cut, so the start does not wait for the disk.
+	draft := c.dir.File(endpointFile + ".new")
 	if err == nil {
-		err = atomicwriter.WriteFile(c.dir.File(endpointFile), append(data, '\n'), 0o600)
+		err = os.WriteFile(draft, append(data, '\n'), 0o600)
+	}
+	if err == nil {
+		err = os.Rename(draft, c.dir.File(endpointFile))
 	}
 	if err != nil {
 		return fmt.Errorf("%s cannot be written: %w. Free some space, or make its folder writable", c.dir.File(endpointFile), err)

@@ -107,20 +107,21 @@ func (h *Host) start(options Options) error {
 	}
 	h.url = "http://" + listener.Addr().String()
 	h.server = server.New(h.engine, registry, h.ownerRoutes(), h.log)
+	h.undo = append(h.undo, func() {
+		claim.Withdraw()
+		_ = listener.Close()
+	})
+	h.watchForUpgrade()
+	if err := claim.Publish(h.url); err != nil {
+		return err
+	}
+	// Connections have queued until now, so that a quit cannot meet a start that is half done.
 	go func() {
 		if err := h.server.Serve(listener); !errors.Is(err, net.ErrClosed) && !errors.Is(err, http.ErrServerClosed) {
 			h.log.Error("the endpoint failed", "error", err)
 			h.stop()
 		}
 	}()
-	h.undo = append(h.undo, func() {
-		claim.Withdraw()
-		_ = listener.Close()
-	})
-	if err := claim.Publish(h.url); err != nil {
-		return err
-	}
-	h.watchForUpgrade()
 	h.log.Info("started", "version", deskhand.App().Version, "url", h.url)
 	return nil
 }
@@ -134,6 +135,11 @@ func (h *Host) assemble(options Options) (action.Registry, error) {
 	if h.settings, err = settings.Open(h.dir.Settings()); err != nil {
 		return nil, err
 	}
+	h.undo = append(h.undo, func() {
+		if err := h.settings.Close(); err != nil {
+			h.log.Error("a change of the settings is lost", "error", err)
+		}
+	})
 	if h.history, err = history.Open(h.dir.History(), time.Duration(h.settings.Current().Retention), &h.feed, h.log); err != nil {
 		return nil, err
 	}

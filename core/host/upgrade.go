@@ -1,6 +1,7 @@
 package host
 
 import (
+	"io/fs"
 	"os"
 
 	"github.com/fsnotify/fsnotify"
@@ -10,33 +11,59 @@ import (
 
 // watchForUpgrade asks the owner for a restart once this program's file has been replaced. Until then all goes on as before.
 func (h *Host) watchForUpgrade() {
-	path, err := os.Executable()
+	stop, err := onReplaced(func() {
+		const message = "Deskhand was upgraded or removed. This one goes on working: quit it and start it again when no job is running."
+		h.log.Info("the program's file was replaced or removed")
+		h.feed.Notice(api.Upgraded, message)
+		h.Notify("Restart Deskhand", message)
+	})
 	if err != nil {
+		h.log.Info("an upgrade will not be noticed", "error", err)
 		return
 	}
-	running, err := os.Stat(path)
+	h.undo = append(h.undo, stop)
+}
+
+func onReplaced(tell func()) (stop func(), err error) {
+	path, err := os.Executable()
 	if err != nil {
-		return
+		return nil, err
+	}
+	running, err := identify(path)
+	if err != nil {
+		return nil, err
 	}
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
-		h.log.Info("an upgrade will not be noticed", "error", err)
-		return
+		return nil, err
 	}
 	// Closing waits for the kernel, and nothing need wait for that.
-	h.undo = append(h.undo, func() { go watcher.Close() }) //nolint:errcheck // The process is about to end.
+	stop = func() { go watcher.Close() } //nolint:errcheck // The process is about to end.
 	if err := watcher.Add(path); err != nil {
-		h.log.Info("an upgrade will not be noticed", "error", err)
-		return
+		stop()
+		return nil, err
 	}
 	go func() {
-		for range watcher.Events {
+		for open := true; open; {
 			if now, err := os.Stat(path); err != nil || !os.SameFile(running, now) {
-				const message = "Deskhand was upgraded or removed. This one goes on working: quit it and start it again when no job is running."
-				h.feed.Notice(api.Upgraded, message)
-				h.Notify("Restart Deskhand", message)
+				tell()
 				return
+			}
+			select {
+			case _, open = <-watcher.Events:
+			case _, open = <-watcher.Errors:
 			}
 		}
 	}()
+	return stop, nil
+}
+
+// identify opens the file, since on Windows the result of os.Stat stands for whichever file has the name when it is compared.
+func identify(path string) (fs.FileInfo, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Stat()
 }

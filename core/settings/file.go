@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
@@ -22,8 +23,12 @@ import (
 type File struct {
 	path    string
 	current atomic.Pointer[Settings]
+
+	saving sync.Mutex
 	// known is what the file held when it was last read or written.
 	known []byte
+	// failed says that the last Save did.
+	failed bool
 }
 
 // Open reads the file, or creates it with the defaults. One that is damaged or too new is left untouched.
@@ -87,8 +92,26 @@ func located(data []byte, err error) error {
 }
 
 // Save replaces the file atomically. If someone edited it meanwhile, their version is kept beside it, and the note says so.
-// One Save runs at a time.
 func (f *File) Save(s Settings) (note string, err error) {
+	f.saving.Lock()
+	defer f.saving.Unlock()
+	note, err = f.write(s)
+	f.failed = err != nil
+	return note, err
+}
+
+// Close tries once more to save what is in force, if the last Save failed, so that a restart does not undo a pause or a revocation.
+func (f *File) Close() error {
+	f.saving.Lock()
+	defer f.saving.Unlock()
+	if !f.failed {
+		return nil
+	}
+	_, err := f.write(f.Current())
+	return err
+}
+
+func (f *File) write(s Settings) (note string, err error) {
 	data, err := json.Marshal(s, jsontext.WithIndent("  "))
 	if err != nil {
 		return "", err

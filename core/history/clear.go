@@ -1,0 +1,49 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"deskhand/core/api"
+)
+
+// clear deletes the matching lines that exist now, and then leaves no copy of them on disk.
+func (s *Store) clear(ctx context.Context, t table, q api.Query) (total int64, err error) {
+	where, values, err := t.filter(q)
+	if err != nil {
+		return 0, err
+	}
+	oldest, before, err := t.span(ctx, s.reader, math.MaxInt64)
+	for before++; err == nil && before > oldest; before -= batchLines {
+		var count int64
+		count, err = s.delete(t, "id >= ? AND id < ? AND "+t.finished+" AND "+where, append([]any{before - batchLines, before}, values...)...)
+		total += count
+	}
+	if err == nil {
+		err = s.release(0)
+	}
+	if err != nil {
+		return total, s.explain(err)
+	}
+	return total, s.emptyLog()
+}
+
+// emptyLog drops the old versions of pages that the write-ahead log holds.
+func (s *Store) emptyLog() error {
+	var busy bool
+	err := s.batch(func() error {
+		if err := s.saveProgress(); err != nil {
+			return err
+		}
+		// The flusher's one connection is taken in turn, so this never meets a flush under way.
+		return s.flusher.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
+	})
+	switch {
+	case err != nil:
+		return s.explain(err)
+	case busy:
+		return fmt.Errorf("the lines are deleted, but their text is still in %s-wal, because something is reading the history. Let it finish, and clear again", s.path)
+	}
+	return nil
+}
