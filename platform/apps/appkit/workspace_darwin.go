@@ -92,6 +92,8 @@ func (Workspace) Open(ctx context.Context, bundle string, env []string) (int, er
 		send(configuration, "setEnvironment:", dictionary(env))
 		// An error dialog would hold back the answer until the owner dismissed it.
 		send(configuration, "setPromptsUserIfNeeded:", false)
+		// By default a running copy from another folder would do, such as the release for its beta.
+		send(configuration, "setAllowsRunningApplicationSubstitution:", false)
 		// The workspace keeps a copy of the block, and calls it on a queue of its own.
 		handler := objc.NewBlock(func(_ objc.Block, app, failure objc.ID) {
 			if app == 0 {
