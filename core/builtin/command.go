@@ -74,13 +74,14 @@ func (in commandInput) spec(call *action.Call, table *jobs.Table, env *childenv.
 	launch.Args, launch.Stdin, launch.Env, launch.Job = in.Args, in.Stdin, in.Env, background
 	spec.Launch, spec.Env = launch, env.For(call.Agent, launch)
 	if launch.Program, err = proc.Look(in.Command, spec.Env); errors.Is(err, proc.ErrNotProgram) {
-		return spec, action.Errorf(action.NotFound, "%v", err)
+		return spec, action.Errorf(action.NotFound, "%v. For files use the fs actions, for apps and links app.open and system.open_url, "+
+			`or else run cmd itself: {"command":"cmd","args":["/c","dir"]}`, err)
 	} else if err != nil {
 		return spec, action.Errorf(action.NotFound, "there is no program %q on the owner's PATH, and shell built-ins and aliases do not exist here. "+
 			`For a project's own tool pass its folder: {"binDir":"node_modules/.bin"}`, in.Command)
 	}
 	if err := proc.CheckArgs(launch.Program, in.Args); err != nil {
-		return spec, action.Errorf(action.InvalidArguments, "%v", err)
+		return spec, action.Errorf(action.InvalidArguments, "%v.", err)
 	}
 	return spec, table.CheckRoom(spec.Agent, background)
 }

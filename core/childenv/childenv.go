@@ -45,11 +45,19 @@ func (s *Source) base() []string {
 	if c := s.cached.Load(); c != nil && slices.Equal(c.from, owner) {
 		return c.env
 	}
-	env := slices.DeleteFunc(slices.Clone(owner), func(variable string) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		forcesColour := name == "FORCE_COLOR" || name == "CLICOLOR_FORCE" || name == "COLORTERM"
-		return forcesColour || secrets.LooksSecret(name, value)
-	})
+	var env []string
+	for _, variable := range owner {
+		switch name, value, _ := strings.Cut(variable, "="); {
+		case name == "FORCE_COLOR" || name == "CLICOLOR_FORCE" || name == "COLORTERM":
+		case !secrets.LooksSecret(name, value):
+			env = append(env, variable)
+		// Git fails if one of its numbered settings is missing, so these are only made harmless.
+		case strings.HasPrefix(name, "GIT_CONFIG_KEY_"):
+			env = append(env, name+"=deskhand.withheld")
+		case strings.HasPrefix(name, "GIT_CONFIG_VALUE_"):
+			env = append(env, name+"=")
+		}
+	}
 	for _, variable := range unattended() {
 		name, value, _ := strings.Cut(variable, "=")
 		env = proc.Setenv(env, name, value)

@@ -33,6 +33,8 @@ type Job struct {
 	startedAt time.Time
 	table     *Table
 	process   *proc.Process
+	// endTree is the one attempt that all who end a running command share, so that survivors are waited for once.
+	endTree func() []proc.Member
 	// input is a turn to write to the standard input. It is nil where the command takes no more.
 	input   chan struct{}
 	settled chan struct{}
@@ -79,11 +81,11 @@ func (j *Job) Wait(ctx context.Context) Result {
 	end := End{State: api.JobExited, Cause: cmp.Or(j.cause, context.Cause(ctx)), Duration: time.Since(j.startedAt)}
 	j.mu.Unlock()
 	if end.Cause == nil && exit.Err != nil {
-		end.Cause = action.Errorf(action.Failed, "the command's outcome is unknown: %v. Check what it did before you run it again.", exit.Err)
+		end.Cause = failure(exit.Err)
 	}
 	switch {
 	case end.Cause != nil:
-		end.State, end.Survivors = api.JobStopped, processes(j.process.Stop())
+		end.State, end.Survivors = api.JobStopped, processes(j.endTree())
 		if errors.Is(end.Cause, context.DeadlineExceeded) {
 			end.State = api.JobTimeout
 		}
@@ -97,11 +99,16 @@ func (j *Job) Wait(ctx context.Context) Result {
 	return result
 }
 
+// failure gives a code to an error of proc, whose words already say what happened and what to do.
+func failure(err error) error {
+	if errors.Is(err, proc.ErrArguments) {
+		return action.Errorf(action.InvalidArguments, "%v.", err)
+	}
+	return action.Errorf(action.Failed, "%v.", err)
+}
+
 func (j *Job) settle(end End) {
-	j.mu.Lock()
-	j.end = end
-	j.mu.Unlock()
-	j.table.settle(j, end.Left > 0 || len(end.Survivors) > 0)
+	j.table.settle(j, end)
 	close(j.settled)
 
 	j.table.store.mu.Lock()
@@ -122,7 +129,11 @@ func (j *Job) announce() {
 func (j *Job) halt(cause error) []proc.Member {
 	j.mu.Lock()
 	j.cause = cmp.Or(j.cause, cause)
+	running := j.end.State == api.JobRunning
 	j.mu.Unlock()
+	if running {
+		return j.endTree()
+	}
 	return j.process.Stop()
 }
 

@@ -92,20 +92,12 @@ func (j *Job) nextNews() <-chan struct{} {
 
 func (j *Job) page(from Cursor, encoding text.Encoding) Page {
 	page := Page{End: j.End()} // Taken first, so that a page that says "exited" has seen all the output.
-	ended := page.State != api.JobRunning
+	ended := j.gone()          // Until then a leftover may finish a character.
 	texts := [2]*string{&page.Stdout, &page.Stderr}
 	for i, b := range [2]*buffer{&j.stdout, &j.stderr} {
-		b.store.mu.Lock()
-		v, total := b.view(encoding, from[i], PageBytes, ended), b.total
-		b.store.mu.Unlock()
-		p := v.first(PageBytes)
+		p, more, skipped := b.page(encoding, from[i], ended)
 		*texts[i], page.Next[i] = p.text, p.to
-		page.Lossy = page.Lossy || p.lossy
-		// Bytes that are held back as the start of a character are not yet more to read.
-		page.More = page.More || (p.to < total && p.to > p.from)
-		if v.cut {
-			page.Skipped += p.from - from[i]
-		}
+		page.Lossy, page.More, page.Skipped = page.Lossy || p.lossy, page.More || more, page.Skipped+skipped
 	}
 	return page
 }
@@ -139,7 +131,7 @@ func (s *search) advance(j *Job, encoding text.Encoding) bool {
 
 // Tail returns the end of the output.
 func (j *Job) Tail() api.Output {
-	ended := j.End().State != api.JobRunning
+	ended := j.gone()
 	j.table.store.mu.Lock()
 	stdout, stderr := j.stdout.tail(j.encoding, PageBytes, ended), j.stderr.tail(j.encoding, PageBytes, ended)
 	j.table.store.mu.Unlock()

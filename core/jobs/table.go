@@ -3,7 +3,6 @@ package jobs
 
 import (
 	"crypto/rand"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -116,11 +115,9 @@ func (t *Table) Start(spec Spec) (*Job, error) {
 	defer t.mu.Unlock()
 	if err != nil {
 		book.running--
-		if errors.Is(err, proc.ErrArguments) {
-			return nil, action.Errorf(action.InvalidArguments, "%v", err)
-		}
-		return nil, action.Errorf(action.Failed, "%s did not start: %v. Check that it is a program for this system, and that its interpreter exists.", launch.Program, err)
+		return nil, failure(err)
 	}
+	j.endTree = sync.OnceValue(j.process.Stop)
 	if launch.Stdin != "" {
 		go j.send(launch.Stdin, true) //nolint:errcheck // A command is free not to read its input.
 	} else if launch.Job {
@@ -133,12 +130,15 @@ func (t *Table) Start(spec Spec) (*Job, error) {
 	return j, nil
 }
 
-// settle notes that the command itself has ended.
-func (t *Table) settle(j *Job, lingers bool) {
+// settle notes that the command itself has ended. Whoever sees that end finds its place free.
+func (t *Table) settle(j *Job, end End) {
 	t.mu.Lock()
 	t.book(j.agent, j.launch.Job).running--
+	j.mu.Lock()
+	j.end = end
+	j.mu.Unlock()
 	t.mu.Unlock()
-	if !lingers {
+	if end.Left == 0 && len(end.Survivors) == 0 {
 		t.finish(j)
 		return
 	}

@@ -16,6 +16,8 @@ type piece struct {
 	// from and to are the offsets of the bytes that it was made of.
 	from, to int64
 	lossy    bool
+	// shortened says that the text of the whole view was too long.
+	shortened bool
 }
 
 // view is a copy of some of a stream, which can be turned into text with no lock held.
@@ -41,7 +43,7 @@ func (v view) first(limit int) piece {
 	if v.cut {
 		v.skip(v.encoding.Align(v.bytes, v.offset))
 	}
-	for {
+	for shortened := false; ; shortened = true {
 		decoded, used, lossy := v.encoding.Decode(v.bytes, v.atEnd)
 		if open := text.OpenEscape(decoded); open != "" && !v.atEnd {
 			// The rest of the sequence is yet to come, and would be left as litter without its start.
@@ -50,7 +52,7 @@ func (v view) first(limit int) piece {
 			}
 		}
 		if decoded = text.StripEscapes(decoded); len(decoded) <= limit {
-			return piece{text: decoded, from: v.offset, to: v.offset + int64(used), lossy: lossy}
+			return piece{text: decoded, from: v.offset, to: v.offset + int64(used), lossy: lossy, shortened: shortened}
 		}
 		v.bytes, v.atEnd = v.bytes[:len(v.bytes)*limit/len(decoded)], false
 	}
@@ -73,6 +75,20 @@ func (v view) last(limit int) piece {
 }
 
 func (v *view) skip(n int) { v.bytes, v.offset = v.bytes[n:], v.offset+int64(n) }
+
+// page returns the text from offset on. Bytes that are held back as the start of a character are not yet more to read.
+func (b *buffer) page(encoding text.Encoding, offset int64, ended bool) (p piece, more bool, skipped int64) {
+	b.store.mu.Lock()
+	v, total := b.view(encoding, offset, PageBytes, ended), b.total
+	b.store.mu.Unlock()
+	if !ended && total == 1 && len(v.bytes) == 1 && v.bytes[0] >= 0xfe {
+		return piece{}, false, 0 // It may be half of a byte order mark.
+	}
+	if p = v.first(PageBytes); v.cut {
+		skipped = p.from - offset
+	}
+	return p, p.shortened || v.offset+int64(len(v.bytes)) < total, skipped
+}
 
 // tail views the last n bytes.
 func (b *buffer) tail(encoding text.Encoding, n int, ended bool) view {

@@ -18,19 +18,19 @@ var (
 			`(^|[^A-Z])(KEYS?|PASS|PAT|JWT|DSN|COOKIES?|WEBHOOK|BEARER|AUTHORIZATION)([^A-Z]|$)|` +
 			`[^A-Z](PWD|PW|AUTH)$|CONNECTION_?STRING|^(BW|OP)_SESSION|^SSHPASS$`)
 	})
+	secretValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`PRIVATE KEY-----|(?i:authorization: )`) })
 	// The password runs to the last @ of the authority, as browsers read it.
 	urlPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s/?#:"]*:)[^\s/?#"]+@`) })
 	// Hosting services take a token as the user's name, with no password.
 	urlToken = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://)[\w-]{20,}@`) })
 )
 
-// LooksSecret tells whether an environment variable seems to hold a secret, by its name or by a password in its URL.
+// LooksSecret tells whether an environment variable seems to hold a secret, by its name, or by a private key,
+// an HTTP credential or a URL's password in its value.
 func LooksSecret(name, value string) bool {
 	name = strings.ToUpper(name)
-	if strings.HasPrefix(name, "GIT_CONFIG_KEY_") {
-		return false // It holds a setting's name, and git fails if one of the series is missing.
-	}
-	return secretName().MatchString(name) || MaskURLs(value) != value
+	namesSetting := strings.HasPrefix(name, "GIT_CONFIG_KEY_")
+	return !namesSetting && secretName().MatchString(name) || secretValue().MatchString(value) || MaskURLs(value) != value
 }
 
 // MaskURLs hides the passwords of the URLs in s.

@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -33,7 +34,9 @@ func Lookup(name string) (Encoding, error) {
 	if name == "" {
 		return Encoding{}, nil
 	}
-	codec, err := htmlindex.Get(name)
+	// The code pages of Windows in East Asia have names in neither list.
+	windows := map[string]string{"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5"}
+	codec, err := htmlindex.Get(cmp.Or(windows[strings.ToLower(name)], name))
 	if err != nil {
 		codec, _ = ianaindex.IANA.Encoding(name) // It adds the console code pages of Windows.
 	}
@@ -121,15 +124,16 @@ func (e Encoding) Align(b []byte, offset int64) int {
 			skip++
 		}
 	default:
-		// In the multi-byte encodings of East Asia only a byte below '0' is sure to be a character by itself.
-		// In text with none nearby, the start that decodes cleanly is the right one.
-		sample := b[:min(len(b), 1024)]
-		for i, c := range sample {
+		// In the multi-byte encodings of East Asia a byte below '0' is a character by itself, and any other ASCII byte
+		// but a digit ends one. In text with none nearby, the start that decodes cleanly to the end is the right one.
+		for i, c := range b[:min(len(b), 1024)] {
 			if c < '0' {
 				return i
+			} else if c > '9' && c < utf8.RuneSelf {
+				return i + 1
 			}
 		}
-		if _, _, lossy := e.Decode(sample, false); lossy {
+		if _, _, lossy := e.Decode(b, true); lossy {
 			skip = 1
 		}
 	}

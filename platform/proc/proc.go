@@ -32,7 +32,7 @@ var (
 	ErrArguments = errors.New("the arguments cannot be passed")
 
 	errClosed   = errors.New("no command can start, because Deskhand is quitting")
-	errLost     = errors.New("the process that watched over the command was killed or stopped, so the command was ended and its outcome is unknown; check what it did before running it again")
+	errLost     = errors.New("the process that watched over the command was killed or stopped, so its outcome is unknown. Check what it did before you run it again")
 	errSurvived = errors.New("the command could not be ended; it may be running with more rights than its owner has")
 )
 
