@@ -71,6 +71,15 @@ func BenchmarkMillionCalls(b *testing.B) {
 		})
 	}
 	b.Run("record", func(b *testing.B) { benchmarkRecord(b, s) })
+	b.Run("clear-by-search", func(b *testing.B) {
+		for b.Loop() {
+			add(b, s, api.Call{Output: "rebase"})
+			if count, err := s.ClearCalls(b.Context(), api.Query{Search: "rebase"}); err != nil || count != 1 {
+				b.Fatalf("cleared %d, %v", count, err)
+			}
+		}
+		reportMs(b)
+	})
 }
 
 func BenchmarkRecord(b *testing.B) { benchmarkRecord(b, open(b, newPath(b))) }

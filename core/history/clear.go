@@ -20,20 +20,21 @@ func (s *Store) clear(ctx context.Context, t table, q api.Query) (total int64, e
 		count, err = s.delete(t, "id >= ? AND id < ? AND "+t.finished+" AND "+where, append([]any{before - batchLines, before}, values...)...)
 		total += count
 	}
-	if err == nil {
-		err = s.release(0)
-	}
 	if err != nil {
 		return total, s.explain(err)
 	}
-	return total, s.emptyLog()
+	return total, s.scrub()
 }
 
-// emptyLog drops the old versions of pages that the write-ahead log holds.
-func (s *Store) emptyLog() error {
+// scrub writes the file afresh and empties its write-ahead log, while calls wait. Deleting a line zeroes it,
+// but not the copies that SQLite left behind when it moved that line from page to page.
+func (s *Store) scrub() error {
 	var busy bool
 	err := s.batch(func() error {
 		if err := s.saveProgress(); err != nil {
+			return err
+		}
+		if _, err := s.writer.Exec("VACUUM"); err != nil {
 			return err
 		}
 		// The flusher's one connection is taken in turn, so this never meets a flush under way.
@@ -41,7 +42,7 @@ func (s *Store) emptyLog() error {
 	})
 	switch {
 	case err != nil:
-		return s.explain(err)
+		return fmt.Errorf("the lines are deleted, but some of their text may still be on the disk: %w, and clear again", s.explain(err))
 	case busy:
 		return fmt.Errorf("the lines are deleted, but their text is still in %s-wal, because something is reading the history. Let it finish, and clear again", s.path)
 	}

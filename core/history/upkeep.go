@@ -39,7 +39,7 @@ func (s *Store) tidyIfDue() {
 	s.tidying, s.sinceTidy, s.tidiedAt = true, 0, time.Now().Round(0)
 	cutoff := s.cutoff()
 	s.upkeep.Go(func() {
-		err := errors.Join(s.expire(cutoff), s.shrink(), s.release(sparePages), s.batch(s.saveProgress), s.flush())
+		err := errors.Join(s.expire(cutoff), s.shrink(), s.release(), s.batch(s.saveProgress), s.flush())
 		if err != nil && !errors.Is(err, errClosed) {
 			s.log.Warn("tidying the history", "error", err)
 		}
@@ -133,10 +133,10 @@ func (s *Store) shrink() error {
 }
 
 // release gives the file's free pages back to the system, but for a few to spare.
-func (s *Store) release(spare int) (err error) {
+func (s *Store) release() (err error) {
 	for more := true; more && err == nil; {
 		err = s.batch(func() error {
-			err := s.writer.QueryRow("SELECT freelist_count > ? AND auto_vacuum = 2 FROM pragma_freelist_count, pragma_auto_vacuum", spare).Scan(&more)
+			err := s.writer.QueryRow("SELECT freelist_count > ? AND auto_vacuum = 2 FROM pragma_freelist_count, pragma_auto_vacuum", sparePages).Scan(&more)
 			if err == nil && more {
 				_, err = s.writer.Exec("PRAGMA incremental_vacuum(256)")
 			}

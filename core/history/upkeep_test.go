@@ -1,0 +1,102 @@
+package history
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"deskhand/core/api"
+)
+
+// stored counts the lines in the file, shown or not.
+func stored(t testing.TB, s *Store, table string) (count int64) {
+	t.Helper()
+	must(t, s.reader.QueryRow("SELECT count(*) FROM "+table).Scan(&count))
+	return count
+}
+
+func tidy(s *Store, retention time.Duration) {
+	s.SetRetention(retention)
+	s.upkeep.Wait()
+}
+
+func fileSize(t testing.TB, path string) int64 {
+	t.Helper()
+	info, err := os.Stat(path)
+	must(t, err)
+	return info.Size()
+}
+
+func TestOldLinesExpireUnlessTheyAreRunning(t *testing.T) {
+	s := open(t, newPath(t))
+	old := time.Now().Add(-48 * time.Hour)
+	add(t, s, api.Call{StartedAt: old})
+	multiply(t, s, 3*batchLines)
+	running, recent := add(t, s, api.Call{StartedAt: old, Status: api.Running}), add(t, s, api.Call{})
+	_, err := s.AddNotification("a", "old", "")
+	must(t, err)
+	_, err = s.writer.Exec("UPDATE notifications SET started_at = ?", old.UnixMilli())
+	must(t, err)
+	_, err = s.AddNotification("a", "recent", "")
+	must(t, err)
+
+	s.SetRetention(24 * time.Hour)
+	wantIDs(t, s, api.Query{}, recent.ID, running.ID)
+	s.upkeep.Wait()
+	if calls, notifications := stored(t, s, "calls"), stored(t, s, "notifications"); calls != 2 || notifications != 1 || s.Unread() != 1 {
+		t.Errorf("%d calls and %d notifications are left, %d of them unread", calls, notifications, s.Unread())
+	}
+}
+
+func TestCallsAreRecordedWhileMuchExpiresAndTheFileThenShrinks(t *testing.T) {
+	s := open(t, newPath(t))
+	const old = 100 * batchLines
+	add(t, s, api.Call{StartedAt: time.Now().Add(-48 * time.Hour), Output: strings.Repeat("x", 700)})
+	multiply(t, s, old)
+
+	s.SetRetention(time.Hour)
+	var added, meanwhile int64
+	for left := int64(old); left > 0; added++ {
+		add(t, s, api.Call{})
+		must(t, s.reader.QueryRow("SELECT ?1 + 1 - min(id) FROM calls", old).Scan(&left))
+		if left > 0 && left < old {
+			meanwhile++
+		}
+	}
+	s.upkeep.Wait()
+	if meanwhile == 0 || stored(t, s, "calls") != added {
+		t.Errorf("%d calls were recorded in the midst of the upkeep, and %d of %d are left", meanwhile, stored(t, s, "calls"), added)
+	}
+	if s.Close(); fileSize(t, s.path) > sparePages*4096+100*added+1<<16 {
+		t.Errorf("the file still has %d bytes", fileSize(t, s.path))
+	}
+}
+
+func TestSizeIsBoundedByUseAlone(t *testing.T) {
+	s := open(t, newPath(t))
+	s.maxBytes = 1 << 20
+	running := add(t, s, api.Call{Status: api.Running})
+	for range 6*tidyLines - 1 {
+		add(t, s, api.Call{Output: strings.Repeat("x", 1800)})
+		s.upkeep.Wait()
+	}
+	left := ids(calls(t, s, api.Query{}))
+	if n := len(left); n < 300 || n*1800 > 1<<20 || left[0] != s.lastID || left[n-2] != s.lastID-int64(n-2) || left[n-1] != running.ID {
+		t.Errorf("the running call and the newest that fit should be left, and these are: %v", left)
+	}
+}
+
+func TestOldNotificationsMakeRoomBeforeNewerCalls(t *testing.T) {
+	s := open(t, newPath(t))
+	s.maxBytes = 1 << 20
+	for range 2 * batchLines {
+		_, err := s.AddNotification("a", "", strings.Repeat("x", 3500))
+		must(t, err)
+	}
+	c := add(t, s, api.Call{StartedAt: time.Now().Add(time.Second)})
+	tidy(s, year)
+	if wantIDs(t, s, api.Query{}, c.ID); stored(t, s, "notifications") != batchLines {
+		t.Errorf("%d notifications are left", stored(t, s, "notifications"))
+	}
+}
