@@ -52,7 +52,7 @@ func IconButton(icon fyne.Resource, onPress func()) *Pressable {
 }
 
 // Pill is a short label on a patch of colour.
-func Pill(text *Text, fill Color) *Box { return NewBox(fill, 10, Pad(8, 1, text.Sized(SmallSize))) }
+func Pill(text *Text, fill Color) *Box { return NewBox(fill, 10, Pad(8, 0, text.Sized(SmallSize))) }
 
 // Setting is a row of a Card: a name, a note below it if there is one, and controls at the right.
 func Setting(name, note string, controls ...Object) Object {

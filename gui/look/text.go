@@ -158,12 +158,14 @@ func (r *textRenderer) draw() {
 		r.lines = append(r.lines, &canvas.Text{TextSize: t.size, TextStyle: t.style, Alignment: t.align})
 	}
 	r.lines = r.lines[:len(lines)]
+	// Every font gets the same baseline, on a whole pixel: off one, Fyne stretches the line, which blurs it.
+	space, ascent := fyne.CurrentApp().Driver().RenderedTextSize(" ", t.size, t.style, nil)
+	top := float32(math.Ceil(float64(r.lineHeight())*0.75) - math.Ceil(float64(ascent)))
 	for i, line := range lines {
 		drawn := r.lines[i].(*canvas.Text)
 		drawn.Text, drawn.Color = line, paint(t.color)
-		height := drawn.MinSize().Height
-		drawn.Resize(fyne.NewSize(r.width, height))
-		drawn.Move(fyne.NewPos(0, float32(i)*r.lineHeight()+(r.lineHeight()-height)/2))
+		drawn.Resize(fyne.NewSize(r.width, space.Height))
+		drawn.Move(fyne.NewPos(0, top+float32(i)*r.lineHeight()))
 	}
 }
 

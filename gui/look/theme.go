@@ -2,6 +2,8 @@
 package look
 
 import (
+	"bytes"
+	"encoding/binary"
 	"image/color"
 
 	"fyne.io/fyne/v2"
@@ -87,9 +89,28 @@ func palette(name Color) (light, dark uint32) {
 }
 
 // Theme returns Deskhand's theme.
-func Theme() fyne.Theme { return calm{theme.DefaultTheme()} }
+func Theme() fyne.Theme { return calm{theme.DefaultTheme(), roomy(theme.DefaultTextMonospaceFont())} }
 
-type calm struct{ fyne.Theme }
+type calm struct {
+	fyne.Theme
+	mono fyne.Resource
+}
+
+// roomy adds a gap below a font's lines. Fyne cuts a line at the height of its font, which in its fixed-width one hides every underscore.
+func roomy(font fyne.Resource) fyne.Resource {
+	const tableOffset, lineGap, thirdOfEm = 8, 8, 680
+	ttf := bytes.Clone(font.Content())
+	header := binary.BigEndian.Uint32(ttf[bytes.Index(ttf, []byte("hhea"))+tableOffset:])
+	binary.BigEndian.PutUint16(ttf[header+lineGap:], thirdOfEm)
+	return fyne.NewStaticResource(font.Name(), ttf)
+}
+
+func (t calm) Font(style fyne.TextStyle) fyne.Resource {
+	if style.Monospace {
+		return t.mono
+	}
+	return t.Theme.Font(style)
+}
 
 func (t calm) Color(name Color, variant fyne.ThemeVariant) color.Color {
 	value, dark := palette(name)

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/systray"
 
-	"deskhand"
 	"deskhand/assets"
 )
 
@@ -71,15 +70,3 @@ func (m *menu) show(v view) {
 
 // literal keeps a menu from taking a character of the label for the mark of a shortcut key.
 func literal(label, mark string) string { return strings.ReplaceAll(label, mark, mark+mark) }
-
-// run shows the icon until done is closed. It calls exit when that happens, or when the session ends.
-func run(done <-chan struct{}, draw, exit func()) {
-	prepare(deskhand.App().Name)
-	systray.Run(func() {
-		go draw()
-		go func() {
-			<-done
-			systray.Quit()
-		}()
-	}, exit)
-}

@@ -8,15 +8,21 @@ import (
 
 	"fyne.io/systray"
 
+	"deskhand"
 	"deskhand/assets"
 )
 
 const mnemonic = "_"
 
-// prepare sets what a panel reads as soon as the icon registers. The title is also the id by which it remembers the icon.
-func prepare(name string) {
-	systray.SetTitle(name)
+// run shows the icon until done is closed. The drawing waits until systray is on the bus, since it loses a change made meanwhile.
+func run(done <-chan struct{}, draw, _ func()) {
+	// A panel reads these as soon as the icon registers. The title is also the id by which it remembers the icon.
+	systray.SetTitle(deskhand.App().Name)
 	systray.SetIcon(nativeIcon(assets.TrayIcon(assets.Idle)))
+	start, _ := systray.RunWithExternalLoop(nil, nil) // The icon goes with the process.
+	start()
+	go draw()
+	<-done
 }
 
 // nativeIcon makes each pixel clear or opaque, since systray garbles the colour of any other. The panel's scaling smooths the edge.

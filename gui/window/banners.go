@@ -31,7 +31,7 @@ func (w *window) drawBanners() {
 	w.shownBanners = state
 	var banners []look.Object
 	for _, notice := range state.notices {
-		banners = append(banners, look.Callout(look.Caution, w.Notice(notice), notice.Message,
+		banners = append(banners, look.Callout(look.Caution, w.Notice(notice), w.Advice(notice, w.status),
 			look.Button(w.T("Hide"), func() { w.dismissed[notice] = true; w.drawBanners() })))
 	}
 	if state.noTray {

@@ -26,7 +26,7 @@ type grants struct {
 }
 
 func (w *window) newGrants(apply func(edit)) *grants {
-	return &grants{window: w, apply: apply, command: look.Input("git log ..."), variable: look.Input("GITHUB_TOKEN")}
+	return &grants{window: w, apply: apply, command: look.Input(w.T("For example: %s", "git log ...")), variable: look.Input(w.T("For example: %s", "GITHUB_TOKEN"))}
 }
 
 // with returns the list with the item in it or not.

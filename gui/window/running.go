@@ -148,7 +148,7 @@ func (w *window) jobDetail(job api.Job) {
 	f.add(w.T("Folder"), job.Cwd, exact)
 	f.add(w.T("Started"), job.StartedAt.Local().Format(time.DateTime), prose)
 	var latest api.Output
-	stdout, stderr := look.Paragraph("").Tail(12), look.Paragraph("").Tail(5)
+	stdout, stderr := look.Paragraph("").Tail(10), look.Paragraph("").Tail(4)
 	f.rows = append(f.rows, look.Note(w.T("Latest output")), look.Code(stdout), look.Note(w.T("Latest errors and progress")), look.Code(stderr))
 	sheet := w.sheet(wideSheet, w.T("A command of %s", job.Agent), f.view(), w.T("Close"),
 		look.Button(w.T("Copy output"), func() { w.copy(text.VisibleLines(latest.Stdout + latest.Stderr)) }))

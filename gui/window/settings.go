@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 
 	"deskhand/core/api"
 	"deskhand/gui/look"
@@ -48,11 +47,11 @@ func (w *window) generalSettings(values map[string]string, set func(id, value st
 	port.Text = values[api.Port]
 	port.OnSubmitted = func(typed string) { set(api.Port, strings.TrimSpace(typed)) }
 	return section(w.T("General"), "", look.Card(
-		look.Switch(w.T("Start at login"), w.T("Deskhand waits in the tray, ready for your agents."), values[api.Autostart] == "on", func(on bool) {
+		look.Switch(w.Setting(api.Autostart), w.T("Deskhand waits in the tray, ready for your agents."), values[api.Autostart] == "on", func(on bool) {
 			set(api.Autostart, map[bool]string{true: "on", false: "off"}[on])
 		}),
-		look.Setting(w.T("Language"), "", look.Choice(languages, values[api.Language], func(language string) { set(api.Language, language) })),
-		look.Setting(w.T("Port"), w.T("Agents reach Deskhand at %s, from this computer only. A new port applies at the next start.", w.status.URL),
+		look.Setting(w.Setting(api.Language), "", look.Choice(languages, values[api.Language], func(language string) { set(api.Language, language) })),
+		look.Setting(w.Setting(api.Port), w.T("Agents reach Deskhand at %s, from this computer only. A new port applies at the next start.", w.status.URL),
 			look.Wide(80, port), look.Button(w.T("Save"), func() { port.OnSubmitted(port.Text) })),
 	))
 }
@@ -69,39 +68,8 @@ func (w *window) limitSettings(values map[string]string, set func(id, value stri
 		return look.Choice(options, values[id], func(value string) { set(id, value) })
 	}
 	return section(w.T("Limits"), "", look.Card(
-		look.Setting(w.T("Longest command"), w.T("A command that an agent waits for is stopped after this time."), period(api.RunDeadline, "1m", "5m", "10m", "30m", "1h")),
-		look.Setting(w.T("Longest job"), w.T("A job, such as a development server, is stopped after this time."), period(api.JobDeadline, "1h", "4h", "8h", "1d", "7d")),
-		look.Setting(w.T("Keep history for"), w.T("Older activity and notifications are removed for good."), period(api.Retention, "7d", "30d", "90d", "365d")),
+		look.Setting(w.Setting(api.RunDeadline), w.T("A command that an agent waits for is stopped after this time."), period(api.RunDeadline, "1m", "5m", "10m", "30m", "1h")),
+		look.Setting(w.Setting(api.JobDeadline), w.T("A job, such as a development server, is stopped after this time."), period(api.JobDeadline, "1h", "4h", "8h", "1d", "7d")),
+		look.Setting(w.Setting(api.Retention), w.T("Older activity and notifications are removed for good."), period(api.Retention, "7d", "30d", "90d", "365d")),
 	))
-}
-
-// checkup shows what the doctor finds, each problem with its remedy.
-func (w *window) checkup() look.Object {
-	list := look.Column(0)
-	wait := func() { look.Fill(list, look.Card(look.Note(w.T("Checking…")))) }
-	wait()
-	var findings *feed
-	again := func() { wait(); findings.reload() }
-	findings = followList(w, api.Doctor, func(api.Revisions) uint64 { return 0 }, func(found []api.Finding) {
-		rows := make([]look.Object, len(found))
-		for i, finding := range found {
-			icon := look.Icon(theme.ConfirmIcon(), look.Good)
-			if !finding.OK {
-				icon = look.Icon(theme.WarningIcon(), look.Caution)
-			}
-			setUp := look.Primary(w.T("Set up"), func() {
-				request(w, api.SetupGNOME, api.None{}, func(api.None) {
-					again()
-					w.alert(w.T("The GNOME extension is installed"), w.T("Log out and in again for it to start."))
-				})
-			})
-			rows[i] = look.Row(12, icon, look.Grow(look.Column(2,
-				look.Paragraph(w.Facility(finding.ID)).Bold(),
-				look.Note(w.Known(finding.Detail)),
-				look.When(finding.Remedy != "", look.Note(w.Known(finding.Remedy)).Tint(look.Caution)),
-			)), look.When(finding.SetupGNOME, setUp))
-		}
-		look.Fill(list, look.Card(rows...))
-	})
-	return look.Column(8, look.Row(8, look.Grow(look.Heading(w.T("What works on this computer"))), look.Button(w.T("Check again"), again)), list)
 }

@@ -3,11 +3,11 @@ package window
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
 	"deskhand/core/api"
@@ -55,7 +55,12 @@ func (w *window) welcome() look.Object {
 			look.Icon(theme.NavigateNextIcon(), look.Muted),
 		), func() { w.begin(&program, name) }))
 	}
-	var found look.Object = container.NewGridWithColumns(2, tiles...)
+	var pairs []look.Object
+	for pair := range slices.Chunk(tiles, 2) {
+		pair = append(pair, look.Spring())
+		pairs = append(pairs, look.Row(10, look.Grow(pair[0]), look.Grow(pair[1])))
+	}
+	var found look.Object = look.Column(10, pairs...)
 	if len(tiles) == 0 {
 		var known []string
 		for _, program := range connect.Clients() {
@@ -139,7 +144,14 @@ func (w *window) limits(n *newcomer) look.Object {
 // firstCall is the last step, which ends when a call is really seen.
 func (w *window) firstCall(n *newcomer) look.Object {
 	name, since := n.draft.Name, time.Now()
-	arrival := look.Column(0, look.Callout(look.Caution, w.T("Waiting for its first call…"), w.T("It will show here as soon as it arrives.")))
+	var guide look.Object
+	if n.program == nil {
+		guide = w.manualGuide(name)
+	} else {
+		guide = w.programGuide(n.name())
+	}
+	note := look.Paragraph(w.T("One more thing to do, on its side.")).Tint(look.Muted)
+	body := look.Column(16, look.Callout(look.Accent, w.T("Waiting for its first call…"), w.T("It will show here as soon as it arrives.")), guide)
 	finish := func() { w.openAgent(name) }
 	footer := look.Row(0, look.Spring(), look.Button(w.T("Finish later"), finish))
 	arrived := false
@@ -151,25 +163,33 @@ func (w *window) firstCall(n *newcomer) look.Object {
 			return api.ListCalls.Do(ctx, w.client, api.Query{Agent: name, Limit: 1})
 		}
 	}, func(page api.Page[api.Call]) {
-		if len(page.Items) == 0 || page.Items[0].StartedAt.Before(since) {
+		if len(page.Items) == 0 || page.Items[0].StartedAt.Before(since.Truncate(time.Millisecond)) {
 			return
 		}
 		call := page.Items[0]
 		arrived = call.Status != api.Running
-		look.Fill(arrival, look.Callout(look.Good, w.T("Its first call has arrived"), w.Sentence(call)))
+		note.Set(w.T("You can close this window: Deskhand keeps running."))
+		look.Fill(body, look.Callout(look.Good, w.T("Its first call has arrived"), w.Sentence(call)), look.Card(
+			look.Setting(w.T("See what it does"), w.T("Every call shows under Activity, also one that was refused.")),
+			look.Setting(w.T("Stop it at any time"), w.T("Pause refuses new calls, and Stop all ends what is running. Both are also in the tray's menu.")),
+		))
 		look.Fill(footer, look.Spring(), look.Primary(w.T("Finish"), finish))
 	})
-	title, guide := w.T("%s is set up", n.name()), look.Object(nil)
-	if n.program == nil {
-		guide = w.manualGuide(name)
-	} else {
-		prompt := w.T("Use Deskhand to find out what you may do on this computer.")
-		guide = look.Card(
-			look.Setting(w.T("Restart %s", n.name()), w.T("It reads its settings only when it starts.")),
-			look.Column(8, look.Setting(w.T("Then ask it this"), ""), look.Row(8, look.Grow(look.NewBox(look.Well, 7, look.Pad(12, 7, look.Paragraph(prompt)))), look.Button(w.T("Copy"), func() { w.copy(prompt) }))),
-		)
+	var obstacles look.Object
+	if n.draft.Can(policy.App) {
+		obstacles = w.obstacles()
 	}
-	return scrollingPage(look.Column(16, header(title, w.T("One more thing to do, on its side.")), w.steps(2)), look.Column(16, arrival, guide), footer)
+	return scrollingPage(look.Column(16, look.Column(0, look.Title(w.T("%s is set up", n.name())), note), w.steps(2)), look.Column(22, body, obstacles), footer)
+}
+
+// programGuide is for a program that Deskhand has connected.
+func (w *window) programGuide(program string) look.Object {
+	prompt := w.T("Use Deskhand to find out what you may do on this computer.")
+	return look.Card(
+		look.Setting(w.T("Restart %s", program), w.T("It reads its settings only when it starts.")),
+		look.Column(8, look.Setting(w.T("Then ask it this"), ""),
+			look.Row(8, look.Grow(look.NewBox(look.Well, 7, look.Pad(12, 7, look.Paragraph(prompt)))), look.Button(w.T("Copy"), func() { w.copy(prompt) }))),
+	)
 }
 
 // manualGuide holds what a program needs that Deskhand cannot connect by itself.

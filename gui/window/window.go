@@ -176,7 +176,7 @@ func fixedPage(header, body look.Object) look.Object {
 // scrollingPage is a page whose body scrolls between its header and its footer, if it has one.
 func scrollingPage(header, body, footer look.Object) look.Object {
 	inset := func(y float32, o look.Object) look.Object { return look.Narrow(pageWidth, look.Pad(pageMargin, y, o)) }
-	parts := []look.Object{look.Block("", 0, 6, 0), inset(14, header), look.Grow(container.NewVScroll(inset(2, look.Column(18, body, look.Block("", 0, 0, 0)))))}
+	parts := []look.Object{look.Block("", 0, 6, 0), inset(14, header), look.Grow(look.Scrolling(inset(2, look.Column(18, body, look.Block("", 0, 0, 0)))))}
 	if footer != nil {
 		parts = append(parts, look.Rule(), inset(12, footer))
 	}

@@ -102,7 +102,7 @@ func (w Words) ownerSentence(name string, s subject) string {
 	case "settings.agent.rotate":
 		return w.T("You replaced the token of %s", agent)
 	case "settings.set":
-		return w.T("You set %s to %s", s.ID, s.Value)
+		return w.T("You set “%s” to %s", w.Setting(s.ID), w.Period(s.Value))
 	case "settings.pause":
 		return w.T("You paused Deskhand")
 	case "settings.resume":

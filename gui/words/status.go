@@ -36,7 +36,7 @@ func (w Words) State(status api.Status, working bool) string {
 	return w.T("Ready")
 }
 
-// Notice is the headline of a notice, whose own message gives the details.
+// Notice is the headline of a notice.
 func (w Words) Notice(notice api.Notice) string {
 	switch notice.Kind {
 	case api.PortTaken:
@@ -51,6 +51,17 @@ func (w Words) Notice(notice api.Notice) string {
 		return w.T("The window cannot open")
 	}
 	return w.T("Deskhand needs your attention")
+}
+
+// Advice is the details of a notice. One that quotes an error of the system's is the engine's own message.
+func (w Words) Advice(notice api.Notice, status api.Status) string {
+	switch notice.Kind {
+	case api.PortTaken:
+		return w.T("Agents that were given an address need this one, until Deskhand starts again: %s", status.URL)
+	case api.Upgraded:
+		return w.T("This version goes on working until then. When no job is running, quit Deskhand and start it again.")
+	}
+	return notice.Message
 }
 
 // Facility names what a finding of the doctor is about.
@@ -70,6 +81,25 @@ func (w Words) Facility(id string) string {
 		return w.T("Tray icon")
 	case "endpoint":
 		return w.T("Connection for agents")
+	}
+	return id
+}
+
+// Setting is the plain name of a setting.
+func (w Words) Setting(id string) string {
+	switch id {
+	case api.Autostart:
+		return w.T("Start at login")
+	case api.Language:
+		return w.T("Language")
+	case api.Port:
+		return w.T("Port")
+	case api.RunDeadline:
+		return w.T("Longest command")
+	case api.JobDeadline:
+		return w.T("Longest job")
+	case api.Retention:
+		return w.T("Keep history for")
 	}
 	return id
 }

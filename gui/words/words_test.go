@@ -53,6 +53,22 @@ func spoken(t *testing.T) []string {
 	return slices.Compact(texts)
 }
 
+// engineSource holds the sentences that reach the window through Known, such as the doctor's.
+func engineSource(t *testing.T) string {
+	var source strings.Builder
+	for _, pattern := range []string{"../../core/*/*.go", "../../platform/*/*.go", "../../platform/*/*/*.go"} {
+		files, _ := filepath.Glob(pattern)
+		for _, path := range files {
+			content, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			source.Write(content)
+		}
+	}
+	return source.String()
+}
+
 func formats(node ast.Node) []ast.Expr {
 	if call, ok := node.(*ast.CallExpr); ok {
 		if method, ok := call.Fun.(*ast.SelectorExpr); ok && method.Sel.Name == "T" {
@@ -66,8 +82,16 @@ func formats(node ast.Node) []ast.Expr {
 
 func TestNoTranslationIsMissingOrLeftOver(t *testing.T) {
 	translations := For(Chinese).translations
-	if diff := cmp.Diff(spoken(t), slices.Sorted(maps.Keys(translations))); diff != "" {
-		t.Errorf("zh-TW.json (-missing +unused):\n%s", diff)
+	ours, engines := spoken(t), engineSource(t)
+	for _, english := range ours {
+		if translations[english] == "" {
+			t.Errorf("zh-TW.json lacks %q", english)
+		}
+	}
+	for english := range translations {
+		if !slices.Contains(ours, english) && !strings.Contains(engines, strconv.Quote(english)) {
+			t.Errorf("zh-TW.json has %q, which nothing says", english)
+		}
 	}
 	verbs := regexp.MustCompile(`%[.\d]*.`)
 	for english, chinese := range translations {

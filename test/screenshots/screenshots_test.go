@@ -203,6 +203,7 @@ func (s *studio) save(name string, area image.Rectangle) {
 	if path := s.path(name); path != "" {
 		var file bytes.Buffer
 		s.must((&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, s.Still().SubImage(area)))
+		s.must(os.MkdirAll(filepath.Dir(path), 0o755))
 		s.must(os.WriteFile(path, file.Bytes(), 0o644))
 	}
 }

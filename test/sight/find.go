@@ -24,7 +24,7 @@ const (
 	alike = 0.8
 )
 
-// stencil is a text as Fyne draws it, with a blank margin.
+// stencil is a text as Fyne draws it, with a blank margin. The loops over the whole screen are kept from the race detector, for speed.
 type stencil struct {
 	ink *image.Gray
 	// dark and blank are a few points of its start that rule out most places quickly.
@@ -67,9 +67,9 @@ func newStencil(drawn image.Image, whole bool) stencil {
 	draw.Draw(s.ink, s.ink.Rect, full, box.Min, draw.Src)
 	for x := range min(box.Dx(), 40) {
 		for y := range box.Dy() {
-			if here := s.ink.GrayAt(x, y).Y; here > 200 {
+			if s.ink.GrayAt(x, y).Y > 200 {
 				s.dark = append(s.dark, image.Pt(x, y))
-			} else if x > 0 && here|s.ink.GrayAt(x-1, y).Y|s.ink.GrayAt(x+1, y).Y == 0 {
+			} else if x > 0 && s.clearAround(x, y) {
 				s.blank = append(s.blank, image.Pt(x, y))
 			}
 		}
@@ -80,6 +80,15 @@ func newStencil(drawn image.Image, whole bool) stencil {
 	return s
 }
 
+// clearAround leaves room for the blur of the texts that Fyne draws itself.
+func (s stencil) clearAround(x, y int) bool {
+	var ink uint8
+	for i := range 9 {
+		ink |= s.ink.GrayAt(x-1+i%3, y-1+i/3).Y
+	}
+	return ink == 0
+}
+
 func gray(picture image.Image) *image.Gray {
 	g := image.NewGray(picture.Bounds())
 	draw.Draw(g, g.Rect, picture, image.Point{}, draw.Src)
@@ -87,6 +96,8 @@ func gray(picture image.Image) *image.Gray {
 }
 
 // find returns the middle of each place where the stencil stands on the screen, in any colour.
+//
+//go:norace
 func (s stencil) find(screen *image.Gray) []image.Point {
 	var found []image.Point
 	size := s.ink.Rect.Size()
@@ -94,28 +105,36 @@ func (s stencil) find(screen *image.Gray) []image.Point {
 		for x := 1; x < screen.Rect.Dx()-size.X-1; x++ {
 			if from := screen.Pix[y*screen.Stride+x:]; s.mayBe(from, screen.Stride) && s.is(screen, x, y) {
 				found = append(found, image.Pt(x, y).Add(size.Div(2)))
-				x += size.X
 			}
 		}
 	}
 	return found
 }
 
+//go:norace
 func (s stencil) mayBe(from []uint8, stride int) bool {
-	contrast := func(p image.Point) uint8 {
-		return max(from[0], from[p.Y*stride+p.X]) - min(from[0], from[p.Y*stride+p.X])
-	}
 	for _, p := range s.dark {
-		if contrast(p) < 12 {
+		if here := from[p.Y*stride+p.X]; max(from[0], here)-min(from[0], here) < 12 {
 			return false
 		}
 	}
 	for _, p := range s.blank {
-		if contrast(p) > 8 {
+		if here := from[p.Y*stride+p.X]; max(from[0], here)-min(from[0], here) > 8 {
 			return false
 		}
 	}
 	return true
+}
+
+// brightness keeps the green of a screen, which carries most of it.
+//
+//go:norace
+func brightness(screen *image.RGBA) *image.Gray {
+	g := image.NewGray(screen.Rect)
+	for i := range g.Pix {
+		g.Pix[i] = screen.Pix[4*i+1]
+	}
+	return g
 }
 
 // is allows each piece to be a pixel off, since OpenGL stretches a line of text a little.

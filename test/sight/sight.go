@@ -5,6 +5,7 @@
 package sight
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"os"
@@ -29,22 +30,34 @@ type Owner struct {
 	stencils map[string][]stencil
 }
 
-// At seats an owner at the desktop. If the test fails, its log names a picture of the screen.
+// At seats an owner at the desktop.
 func At(t testing.TB, d *desktop.Xorg) *Owner {
 	t.Helper()
 	x, err := xgb.NewConnDisplay(d.Getenv("DISPLAY"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		x.Close()
-		if t.Failed() {
-			path := filepath.Join(os.TempDir(), "deskhand-"+filepath.Base(t.Name())+".png")
-			d.Screenshot(path)
-			t.Log("the screen is saved as", path)
-		}
-	})
+	t.Cleanup(x.Close)
 	return &Owner{t: t, desktop: d, x: x, stencils: map[string][]stencil{}}
+}
+
+// WaitFor waits for a condition. If that fails the test, its log names a picture of the screen.
+func (o *Owner) WaitFor(what string, condition func() bool) {
+	o.t.Helper()
+	defer func() {
+		if o.t.Failed() {
+			path := filepath.Join(os.TempDir(), "deskhand-"+filepath.Base(o.t.Name())+".png")
+			o.desktop.Screenshot(path)
+			o.t.Log("the screen is saved as", path)
+		}
+	}()
+	o.desktop.WaitFor(what, func() bool {
+		if condition() {
+			return true
+		}
+		time.Sleep(glance)
+		return false
+	})
 }
 
 // Screen returns what the screen shows.
@@ -55,11 +68,15 @@ func (o *Owner) Screen() *image.RGBA {
 	if err != nil {
 		o.t.Fatal(err)
 	}
-	pixels := reply.Data
+	return &image.RGBA{Pix: rgba(reply.Data), Stride: 4 * int(root.WidthInPixels), Rect: image.Rect(0, 0, int(root.WidthInPixels), int(root.HeightInPixels))}
+}
+
+//go:norace
+func rgba(pixels []byte) []byte {
 	for i := 0; i < len(pixels); i += 4 {
 		pixels[i], pixels[i+2], pixels[i+3] = pixels[i+2], pixels[i], 0xff
 	}
-	return &image.RGBA{Pix: pixels, Stride: 4 * int(root.WidthInPixels), Rect: image.Rect(0, 0, int(root.WidthInPixels), int(root.HeightInPixels))}
+	return pixels
 }
 
 // Pixel returns the colour of one point of the screen.
@@ -71,17 +88,20 @@ func (o *Owner) Find(text string) []image.Point {
 		start, cut := strings.CutSuffix(text, "*")
 		o.stencils[text] = stencils(start, !cut)
 	}
-	colored := o.Screen()
-	screen := image.NewGray(colored.Rect)
-	for i := range screen.Pix {
-		screen.Pix[i] = colored.Pix[4*i+1] // Green carries most of the brightness.
-	}
+	screen := brightness(o.Screen())
 	var found []image.Point
 	for _, s := range o.stencils[text] {
 		found = append(found, s.find(screen)...)
 	}
 	slices.SortFunc(found, func(a, b image.Point) int { return (a.Y-b.Y)*screen.Stride + a.X - b.X })
-	return found
+	var places []image.Point
+	for _, at := range found {
+		// A text also matches a pixel or two from where it stands.
+		if !slices.ContainsFunc(places, func(p image.Point) bool { return at.Sub(p).In(image.Rect(-4, -4, 5, 5)) }) {
+			places = append(places, at)
+		}
+	}
+	return places
 }
 
 // glance is the pause between two looks, which leaves the processor to the window.
@@ -91,13 +111,10 @@ const glance = 60 * time.Millisecond
 func (o *Owner) See(text string) []image.Point {
 	o.t.Helper()
 	var found []image.Point
-	o.desktop.WaitFor("the text "+strconv.Quote(text), func() bool {
+	o.WaitFor("the text "+strconv.Quote(text), func() bool {
 		before := found
-		if found = o.Find(text); len(found) > 0 && slices.Equal(found, before) {
-			return true
-		}
-		time.Sleep(glance)
-		return false
+		found = o.Find(text)
+		return len(found) > 0 && slices.Equal(found, before)
 	})
 	return found
 }
@@ -105,10 +122,7 @@ func (o *Owner) See(text string) []image.Point {
 // SeeNo waits until the text is not on the screen.
 func (o *Owner) SeeNo(text string) {
 	o.t.Helper()
-	o.desktop.WaitFor("the text "+strconv.Quote(text)+" to go", func() bool {
-		time.Sleep(glance)
-		return len(o.Find(text)) == 0
-	})
+	o.WaitFor("the text "+strconv.Quote(text)+" to go", func() bool { return len(o.Find(text)) == 0 })
 }
 
 // Click clicks the topmost place of the text.
@@ -153,13 +167,13 @@ func (o *Owner) Press(keys ...string) {
 func (o *Owner) ScrollTo(text string) {
 	o.t.Helper()
 	o.Point(image.Pt(700, 360))
-	o.desktop.WaitFor("the text "+strconv.Quote(text)+" to scroll in", func() bool {
+	o.WaitFor("the text "+strconv.Quote(text)+" to scroll in", func() bool {
 		if len(o.Find(text)) > 0 {
 			return true
 		}
 		before := o.Screen().Pix
 		o.desktop.Output("xdotool", "click", "--repeat", "4", "--delay", "0", "5")
-		for limit := time.Now().Add(2 * time.Second); slices.Equal(before, o.Screen().Pix) && time.Now().Before(limit); {
+		for limit := time.Now().Add(2 * time.Second); bytes.Equal(before, o.Screen().Pix) && time.Now().Before(limit); {
 			time.Sleep(glance)
 		}
 		return false
@@ -170,11 +184,11 @@ func (o *Owner) ScrollTo(text string) {
 func (o *Owner) Still() *image.RGBA {
 	o.t.Helper()
 	now := o.Screen()
-	o.desktop.WaitFor("the screen to stand still", func() bool {
+	o.WaitFor("the screen to stand still", func() bool {
 		time.Sleep(4 * glance)
 		before := now
 		now = o.Screen()
-		return slices.Equal(before.Pix, now.Pix)
+		return bytes.Equal(before.Pix, now.Pix)
 	})
 	return now
 }
@@ -183,7 +197,7 @@ func (o *Owner) Still() *image.RGBA {
 func (o *Owner) Menu() image.Rectangle {
 	o.t.Helper()
 	var area image.Rectangle
-	o.desktop.WaitFor("the tray's menu", func() bool {
+	o.WaitFor("the tray's menu", func() bool {
 		tree, err := xproto.QueryTree(o.x, xproto.Setup(o.x).DefaultScreen(o.x).Root).Reply()
 		if err != nil {
 			o.t.Fatal(err)
