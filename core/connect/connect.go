@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
 	"deskhand/core/api"
@@ -62,11 +63,21 @@ func Grant(ctx context.Context, owner *api.Client, change api.AgentChange) (Resu
 	result := Result{Grant: api.Grant{Agent: agent}, Created: agent.Name == ""}
 	if result.Created {
 		result.Grant, err = api.AddAgent.Do(ctx, owner, change)
-	} else if change != (api.AgentChange{Name: change.Name}) {
+	} else if alters(change, agent) {
 		result.Grant, err = api.SetAgent.Do(ctx, owner, change)
 	}
 	result.Grant.Token = ""
 	return result, err
+}
+
+// alters keeps a repeated connect out of the history. A change that is not valid is left for the engine to refuse.
+func alters(change api.AgentChange, agent policy.Agent) bool {
+	before, _ := agent.Normal()
+	if change.Apply(&agent) != nil {
+		return true
+	}
+	after, err := agent.Normal()
+	return err != nil || !reflect.DeepEqual(before, after)
 }
 
 // Disconnect takes the entry out of the client's file. It also removes the agent that is named after the client,

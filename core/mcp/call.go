@@ -37,7 +37,7 @@ func (c toolCall) run(ctx context.Context, registry action.Registry, caller Call
 		}
 	}()
 	if token := c.Meta["progressToken"]; token != nil {
-		defer reportProgress(token, report)()
+		defer reportProgress(ctx, token, report)()
 	}
 
 	reason, _ := c.Meta[reasonKey].(string)
@@ -67,11 +67,11 @@ func unanswered(err error) *action.Error {
 }
 
 // reportProgress tells the client that the call is alive, which lets it wait longer. Nothing is sent once stop has returned.
-func reportProgress(token any, report func(*sdk.ProgressNotificationParams)) (stop func()) {
+func reportProgress(ctx context.Context, token any, report func(*sdk.ProgressNotificationParams)) (stop func()) {
 	stopped, done := make(chan struct{}), make(chan struct{})
 	first := time.AfterFunc(progressEvery, func() {
 		defer close(done)
-		for waited := progressEvery; ; waited += progressEvery {
+		for waited := progressEvery; ctx.Err() == nil; waited += progressEvery {
 			report(&sdk.ProgressNotificationParams{ProgressToken: token, Progress: waited.Seconds(), Message: "No answer yet after " + waited.String()})
 			select {
 			case <-stopped:

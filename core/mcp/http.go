@@ -65,18 +65,26 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			defer h.follow(w, r, req, cancel)()
 		}
 		if call, ok := readCall(req); ok && headersFit(r, call) {
-			out := &responder{ResponseWriter: w}
-			reply, status := call.respond(ctx, h.registry, h.callerOf(r), out.event), http.StatusOK
-			if call.sessionless && reply.Error != nil && reply.Error.Code == jsonrpc.CodeInvalidParams {
-				status = http.StatusBadRequest
-			}
-			out.finish(status, encode(reply))
+			h.serveCall(ctx, &responder{ResponseWriter: w}, r, call)
 			return
 		}
 	}
 	r = r.WithContext(withPeer(ctx, h.callerOf(r)))
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	h.stream().ServeHTTP(w, r)
+}
+
+func (h *handler) serveCall(ctx context.Context, w *responder, r *http.Request, call directCall) {
+	reply := call.respond(ctx, h.registry, h.callerOf(r), w.event)
+	switch {
+	case ctx.Err() != nil && r.Context().Err() == nil:
+		// A client has forgotten a request that it cancelled, and takes an answer to it for a fault.
+		w.startStream()
+	case call.sessionless && reply.Error != nil && reply.Error.Code == jsonrpc.CodeInvalidParams:
+		w.finish(http.StatusBadRequest, encode(reply))
+	default:
+		w.finish(http.StatusOK, encode(reply))
+	}
 }
 
 // follow lets an older client cancel by a second request, which a stateless SDK does not connect with the first.
@@ -119,12 +127,14 @@ type responder struct {
 	streaming bool
 }
 
+func (w *responder) startStream() {
+	w.streaming = true
+	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Cache-Control", "no-cache, no-transform")
+}
+
 func (w *responder) event(message []byte) {
-	if !w.streaming {
-		w.streaming = true
-		w.Header().Set("Content-Type", "text/event-stream")
-		w.Header().Set("Cache-Control", "no-cache, no-transform")
-	}
+	w.startStream()
 	control := http.NewResponseController(w.ResponseWriter)
 	_ = control.SetWriteDeadline(time.Now().Add(stallLimit))
 	_, _ = fmt.Fprintf(w, "event: message\ndata: %s\n\n", message)

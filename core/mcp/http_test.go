@@ -42,8 +42,12 @@ func TestCancellationEndsOnlyThatClientsCall(t *testing.T) {
 		{"Authorization": "Bearer b", sessionHeader: first},
 	}
 	var underWay []context.Context
+	answers := make(chan string, len(clients))
 	for _, header := range clients {
-		go post(t.Context(), server, header, callLine(1, "{}"))
+		go func() {
+			_, body := post(t.Context(), server, header, callLine(1, "{}"))
+			answers <- body
+		}()
 		underWay = append(underWay, receive(t, "a call", calls))
 	}
 	for i, header := range clients {
@@ -52,6 +56,9 @@ func TestCancellationEndsOnlyThatClientsCall(t *testing.T) {
 		}
 		post(t.Context(), server, header, cancelLine(1))
 		receive(t, "the call's end", underWay[i].Done())
+		if body := receive(t, "the request's end", answers); body != "" {
+			t.Errorf("the cancelled call was answered: %s", body)
+		}
 	}
 }
 
