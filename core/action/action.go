@@ -70,7 +70,8 @@ type Recorder interface{ Record() Record }
 
 // Untrusted is embedded in a result that holds outside text, and marks it so.
 type Untrusted struct {
-	Untrusted alwaysTrue `json:"untrusted"`
+	// With the name of its struct, the field would be hidden from the schema.
+	Mark alwaysTrue `json:"untrusted"`
 }
 
 type alwaysTrue bool

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"bytes"
 	"errors"
 	"reflect"
 	"slices"
@@ -62,30 +63,53 @@ func (a *Action) decodeInto(in any, arguments []byte) error {
 	if len(arguments) > a.MaxArgumentsBytes {
 		return Errorf(InvalidArguments, "the arguments take %d bytes, and %s accepts %d. Send less in one call.", len(arguments), a.Name, a.MaxArgumentsBytes)
 	}
-	var given map[string]jsontext.Value
-	if len(arguments) > 0 {
-		if err := json.Unmarshal(arguments, &given); errors.As(err, new(*jsontext.SyntacticError)) {
-			return Errorf(InvalidArguments, "the arguments cannot be read: %v. Send one JSON object of valid text, with each name once.", err)
-		} else if err != nil {
-			return Errorf(InvalidArguments, "arguments must be a JSON object. %s", a.usage())
-		}
+	given, err := a.readFields(reflect.ValueOf(in).Elem(), arguments)
+	if err != nil {
+		return err
 	}
-	for name := range given {
-		if a.parameter(name) == nil {
-			return Errorf(InvalidArguments, "unknown argument %.100q. %s", name, a.usage())
-		}
-	}
-	fields := reflect.ValueOf(in).Elem()
 	for _, p := range a.parameters {
-		if value := given[p.name]; value != nil && value.Kind() != 'n' {
-			if err := p.decode(fields.FieldByIndex(p.index), value); err != nil {
-				return err
-			}
-		} else if p.required {
+		if p.required && !slices.Contains(given, p.name) {
 			return Errorf(InvalidArguments, "%s is missing. Pass it as %s.", p.name, p.form())
 		}
 	}
 	return nil
+}
+
+// readFields returns the names that had a value. It makes one pass and stops at the first fault,
+// so that a large value is read once, and a million names take no memory.
+func (a *Action) readFields(fields reflect.Value, arguments []byte) (given []string, _ error) {
+	in := jsontext.NewDecoder(bytes.NewBuffer(arguments))
+	if len(arguments) == 0 || in.PeekKind() == 'n' {
+		return nil, nil
+	}
+	if open, _ := in.ReadToken(); open.Kind() != '{' {
+		return nil, Errorf(InvalidArguments, "arguments must be a JSON object. %s", a.usage())
+	}
+	for in.PeekKind() != '}' {
+		name, err := in.ReadToken()
+		if err != nil {
+			return nil, unreadable(err)
+		}
+		p := a.parameter(name.String())
+		if p == nil {
+			return nil, Errorf(InvalidArguments, "unknown argument %.100q. %s", name.String(), a.usage())
+		}
+		if in.PeekKind() == 'n' {
+			if err := in.SkipValue(); err != nil {
+				return nil, unreadable(err)
+			}
+			continue
+		}
+		if err := p.decode(fields.FieldByIndex(p.index), in); err != nil {
+			return nil, err
+		}
+		given = append(given, p.name)
+	}
+	return given, nil
+}
+
+func unreadable(err error) error {
+	return Errorf(InvalidArguments, "the arguments cannot be read: %.300v. Send one JSON object of valid text, with each name once.", err)
 }
 
 // strictText refuses null inside a list or an object, which would otherwise pass as empty text.
@@ -96,11 +120,26 @@ var strictText = json.WithUnmarshalers(json.UnmarshalFromFunc(func(d *jsontext.D
 	return errors.ErrUnsupported
 }))
 
-func (p *parameter) decode(field reflect.Value, value jsontext.Value) error {
-	if value.Kind() == '0' {
-		_ = value.Canonicalize() // JSON Schema counts 500.0 and 5e2 as whole numbers.
+// readValue reads the next value. JSON Schema counts 500.0 and 5e2 as whole numbers, so those are taken too.
+func readValue(in *jsontext.Decoder, into any) error {
+	if in.PeekKind() != '0' {
+		return json.UnmarshalDecode(in, into, strictText)
 	}
-	if json.Unmarshal(value, field.Addr().Interface(), strictText) != nil {
+	number, err := in.ReadValue()
+	if err != nil {
+		return err
+	}
+	if bytes.ContainsAny(number, ".eE") {
+		number = number.Clone()
+		_ = number.Canonicalize() // It was read as valid.
+	}
+	return json.Unmarshal(number, into)
+}
+
+func (p *parameter) decode(field reflect.Value, in *jsontext.Decoder) error {
+	if err := readValue(in, field.Addr().Interface()); errors.As(err, new(*jsontext.SyntacticError)) {
+		return unreadable(err)
+	} else if err != nil {
 		return Errorf(InvalidArguments, "%s has the wrong form. Pass it as %s.", p.name, p.form())
 	}
 	field = reflect.Indirect(field)

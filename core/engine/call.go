@@ -81,7 +81,7 @@ func (f *flight) fly(ctx context.Context, arguments []byte) (result any, err err
 	if result, err = plan.Run(ctx); err != nil {
 		return nil, explainEnd(ctx, err)
 	}
-	if end, _ := ctx.Deadline(); time.Now().After(end) {
+	if end, _ := ctx.Deadline(); !time.Now().Before(end) {
 		return nil, action.Errorf(action.Timeout, "the call finished only after its deadline, and may have taken effect. Check before you repeat it.").With(result)
 	}
 	return result, nil

@@ -64,7 +64,7 @@ func (r *redaction) container(value func(name string)) {
 		name := ""
 		if isObject {
 			token, _ := r.in.ReadToken()
-			name = strings.ToValidUTF8(text.Shorten(token.String(), recordedNameBytes), "\ufffd")
+			name = strings.ToValidUTF8(text.Shorten(r.mask(token.String()), recordedNameBytes), "\ufffd")
 		}
 		if len(r.out) > recordedBytes || names[name] || name == leftOutName {
 			leftOut++
@@ -126,8 +126,9 @@ func (r *redaction) size() {
 	case 'n':
 		r.plain()
 	case '"':
-		token, _ := r.in.ReadToken()
-		r.bytes(len(token.String()))
+		quoted, _ := r.in.ReadValue()
+		unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted) // What is not UTF-8 is replaced.
+		r.bytes(len(unquoted))
 	default:
 		value, _ := r.in.ReadValue()
 		r.bytes(len(value))

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -110,7 +111,7 @@ func inert(cell string) string {
 			b.WriteByte('\'')
 		}
 		b.WriteRune(r)
-		atStart = strings.ContainsRune(";\t\n", r) || (atStart && (r == ' ' || r == '"'))
+		atStart = strings.ContainsRune(";\t\n", r) || (atStart && (unicode.IsSpace(r) || r == '"'))
 	}
 	return b.String()
 }

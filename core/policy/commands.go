@@ -89,7 +89,7 @@ func (e Entry) equal(other Entry) bool {
 
 // ParseEntry reads an entry such as "git log ...".
 func ParseEntry(line string) (Entry, error) {
-	words, err := shellquote.Split(line)
+	words, err := shellquote.Split(strings.TrimRight(line, "\r\n"))
 	if err != nil {
 		return Entry{}, invalidf("the command %q has a quote or a backslash that is not closed. Put an argument that holds one in single quotes.", line)
 	}

@@ -32,7 +32,7 @@ type refusal struct {
 	reason *action.Error
 }
 
-// read returns a body that is empty or JSON. The caller calls release when it is done, in every case.
+// read returns the body, or refuses one that is too large, too slow or not JSON. The caller calls release when it is done, in every case.
 func (b *bodies) read(w http.ResponseWriter, r *http.Request, caller *engine.Caller) (body []byte, release func(), _ *refusal) {
 	release = func() {}
 	if r.ContentLength == 0 {
@@ -63,7 +63,8 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, caller *engine.Cal
 				"this agent's requests that are under way hold %d MiB, which is the limit. Wait for one to finish.", heldBytes>>20))
 		}
 		release = func() { b.hold(caller, -size) }
-		buffer.Grow(int(max(r.ContentLength, 0)) - min(buffer.Len(), int(max(r.ContentLength, 0))) + bytes.MinRead)
+		// Left to grow by itself, the buffer would take twice what is counted.
+		buffer = bytes.NewBuffer(append(make([]byte, 0, size+1+bytes.MinRead), buffer.Bytes()...))
 		_, err = buffer.ReadFrom(io.LimitReader(r.Body, int64(api.MaxBodyBytes+1-buffer.Len())))
 	}
 	if err != nil {
@@ -75,7 +76,8 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, caller *engine.Cal
 	_ = control.SetReadDeadline(time.Time{})
 
 	body = bytes.TrimPrefix(buffer.Bytes(), []byte("\ufeff"))
-	if len(body) > 0 && !jsontext.Value(body).IsValid(api.Lenient()) {
+	// A call can be large, and its route finds the same faults as it reads it.
+	if len(body) > 0 && r.URL.Path != api.CallPath && !jsontext.Value(body).IsValid(api.Lenient()) {
 		return nil, release, &refusal{http.StatusBadRequest, notJSON()}
 	}
 	return body, release, nil
