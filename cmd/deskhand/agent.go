@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"deskhand/core/api"
@@ -49,12 +51,19 @@ func agentAddCommand() *cobra.Command {
 }
 
 func agentSetCommand() *cobra.Command {
-	return granting(&cobra.Command{
+	cmd := granting(&cobra.Command{
 		Use:               "set NAME",
 		Short:             "Change an agent: each flag replaces its list, and none empties it",
 		Example:           "  deskhand agent set helper --allow shell,files --pass-env GITHUB_TOKEN\n  deskhand agent set helper --allow none",
 		ValidArgsFunction: completeAgents(),
 	}, api.SetAgent, func(*cobra.Command, api.Grant) {})
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().NFlag() == 0 {
+			return errors.New("nothing to change was named. Pass a flag, such as --allow shell; `deskhand agent set --help` has them all")
+		}
+		return nil
+	}
+	return cmd
 }
 
 func agentListCommand() *cobra.Command {

@@ -47,8 +47,9 @@ func printApproval(cmd *cobra.Command, a api.Approval) {
 	}
 	part("reason", a.Reason)
 	always := ""
-	if a.CanAlways {
+	if entry, ok := a.Entry(); ok {
 		always = " [--always]"
+		part("always", entry.Caution())
 	}
 	say(cmd, "  Answer with `deskhand approve %s%s` or `deskhand deny %s`.", a.ID, always, a.ID)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -33,6 +34,9 @@ func grantFlags(cmd *cobra.Command) func(name string) (api.AgentChange, error) {
 	return func(name string) (api.AgentChange, error) {
 		change := api.AgentChange{Name: name}
 		if flags.Changed("commands") {
+			if strings.TrimSpace(*mode) == "" { // An unset shell variable must not allow any command.
+				return change, errors.New("--commands is empty. Choose any, ask or listed")
+			}
 			change.Commands = new(policy.CommandMode(*mode))
 		}
 		if flags.Changed("mute") {

@@ -50,6 +50,12 @@ func (a archive[T]) command(cmd *cobra.Command, query *api.Query) *cobra.Command
 	cmd.MarkFlagsMutuallyExclusive("clear", "limit")
 	cmd.MarkFlagsMutuallyExclusive("clear", "export") // What arrived between the two would be lost.
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		for _, name := range []string{"agent", "search", "outcome"} {
+			// An unset shell variable must not delete everything.
+			if flag := cmd.Flag(name); *clear && flag != nil && flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+				return fmt.Errorf("--%s is empty, so nothing was deleted. Give it a value, or leave it out", name)
+			}
+		}
 		switch {
 		case query.Limit < 0:
 			return errors.New("--limit cannot be negative. Give a number, or 0 for all")
@@ -59,7 +65,7 @@ func (a archive[T]) command(cmd *cobra.Command, query *api.Query) *cobra.Command
 				say(cmd, "Deleted %d %s.", cleared.Count, a.noun)
 			}
 			return err
-		case *file != "":
+		case cmd.Flags().Changed("export"):
 			if !cmd.Flags().Changed("limit") {
 				query.Limit = 0
 			}

@@ -65,6 +65,7 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	root.InitDefaultCompletionCmd()
 	explainArguments(root)
 	return root
 }
