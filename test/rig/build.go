@@ -20,12 +20,12 @@ func Root() string {
 
 // Each program is built once for each test process. The builds are kept, so that an unchanged one is not linked again.
 var (
-	console = sync.OnceValues(func() (string, error) { return build("deskhand", "./cmd/deskhand", raceDetector) })
+	console = sync.OnceValues(func() (string, error) { return build("deskhand", "./cmd/deskhand", RaceDetector) })
 	tray    = sync.OnceValues(func() (string, error) { return build("deskhand-tray", "./cmd/tray", true) })
 )
 
 func build(name, pkg string, cgo bool) (string, error) {
-	sum := sha256.Sum256(fmt.Append(nil, Root(), os.Getuid(), raceDetector))
+	sum := sha256.Sum256(fmt.Append(nil, Root(), os.Getuid(), RaceDetector))
 	// The temporary folder is where the tests' own folders are, so the programs can be linked into them.
 	dir := filepath.Join(os.TempDir(), fmt.Sprintf("deskhand-programs-%x", sum[:4]))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -38,7 +38,7 @@ func build(name, pkg string, cgo bool) (string, error) {
 	}
 	defer lock.Close()
 
-	cmd := exec.Command("go", "build", fmt.Sprint("-race=", raceDetector), "-o", path, pkg)
+	cmd := exec.Command("go", "build", fmt.Sprint("-race=", RaceDetector), "-o", path, pkg)
 	cmd.Dir = Root()
 	if !cgo {
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")

@@ -2,4 +2,5 @@
 
 package rig
 
-const raceDetector = false
+// RaceDetector says that the tests have it, and so the programs are built with it too.
+const RaceDetector = false

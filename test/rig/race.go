@@ -2,5 +2,5 @@
 
 package rig
 
-// raceDetector says that the tests have it, and so the programs are built with it too.
-const raceDetector = true
+// RaceDetector says that the tests have it, and so the programs are built with it too.
+const RaceDetector = true
