@@ -25,6 +25,7 @@ type link struct {
 	env []string
 	// overdue kills a keeper that was told to stop and has not done so.
 	overdue *time.Timer
+	closed  chan struct{}
 }
 
 // handles go ahead of each request. They are valid in the keeper, which closes them.
@@ -37,7 +38,7 @@ type handles struct {
 }
 
 func newLink() (*link, error) {
-	l := &link{}
+	l := &link{closed: make(chan struct{})}
 	theirRequests, requests, err1 := os.Pipe()
 	reports, theirReports, err2 := os.Pipe()
 	theirLifeline, lifeline, err3 := os.Pipe()
@@ -55,10 +56,21 @@ func newLink() (*link, error) {
 	}
 	if err != nil {
 		l.close()
+		closeHandles(windows.Handle(j))
 		return nil, err
 	}
 	l.process = cmd.Process
+	go l.supervise()
 	return l, nil
+}
+
+// supervise ends the tree of a keeper that dies. Its reports may not close before that: the host of its console
+// can hold them, and lasts as long as the tree.
+func (l *link) supervise() {
+	_, _ = l.process.Wait()
+	l.job.kill()
+	<-l.closed
+	closeHandles(windows.Handle(l.job))
 }
 
 // start sends a request and waits for the answer.
@@ -142,12 +154,9 @@ func (l *link) members() []Member { return l.job.members() }
 // close lets the keeper go.
 func (l *link) close() {
 	closeFiles(l.requests, l.reports, l.lifeline)
-	closeHandles(windows.Handle(l.job))
+	close(l.closed)
 	if l.overdue != nil {
 		l.overdue.Stop()
-	}
-	if l.process != nil {
-		_ = l.process.Release()
 	}
 }
 

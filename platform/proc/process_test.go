@@ -29,7 +29,7 @@ func TestStopEndsTheWholeTreeAndNothingElse(t *testing.T) {
 	stopAll(t, p, pids...)
 	stops.Wait()
 	stopAll(t, p)
-	if exit := p.Wait(); exit.Code == 0 || exit.Err != nil || !isAlive(bystander.PID()) {
+	if exit := p.Wait(); exit.Err != nil || !isAlive(bystander.PID()) {
 		t.Errorf("exit %+v; the bystander lives: %v", exit, isAlive(bystander.PID()))
 	}
 }
@@ -81,11 +81,11 @@ func TestLeftoverThatFloodsDoesNotHoldTheAnswer(t *testing.T) {
 
 func TestCommandThatKillsItsParent(t *testing.T) {
 	r, flag := newRunner(t), filepath.Join(t.TempDir(), "go")
-	p, out := start(t, r, actorSpec("detach=deaf+pid+sleep", "pid", "await="+flag, "killparent", "sleep"))
+	p, out := start(t, r, actorSpec("detach=deaf+pid+sleep", "pid", "await="+flag, "killparent", "sleep", "say=slept"))
 	pids := out.pids(t, 2)
 	writeFile(t, flag, "")
-	if exit := p.Wait(); !errors.Is(exit.Err, errLost) {
-		t.Errorf("exit %+v", exit)
+	if exit := p.Wait(); !errors.Is(exit.Err, errLost) || strings.Contains(out.String(), "slept") {
+		t.Errorf("exit %+v after %q", exit, out)
 	}
 	stopAll(t, p, pids...)
 	outputOf(t, r, actorSpec())

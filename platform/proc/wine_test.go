@@ -1,6 +1,6 @@
 //go:build wide && linux
 
-package proc
+package proc_test
 
 import (
 	"testing"
