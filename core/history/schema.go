@@ -94,7 +94,7 @@ func (s *Store) connect() error {
 	return nil
 }
 
-const checkedBytes = 1 << 20
+const checkedBytes = 4 << 20
 
 // inspect returns the schema version, through a connection that cannot change the file.
 // A small file is checked whole. A large one would delay each start, so only its ends are.

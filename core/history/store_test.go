@@ -87,7 +87,7 @@ func TestUnsoundFileIsRefusedAndUntouched(t *testing.T) {
 	}{
 		"text":              {1, rewrite(func([]byte) []byte { return []byte("not a database, but long enough to be taken for one") }), "damaged"},
 		"cut in half":       {100, half, "damaged"},
-		"large cut in half": {3000, half, "damaged"},
+		"large cut in half": {3 * checkedBytes / 500, half, "damaged"},
 		"page zeroed":       {100, rewrite(func(b []byte) []byte { clear(b[10*4096:][:4096]); return b }), "damaged"},
 		"another program's": {1, execute("DROP TABLE calls; PRAGMA user_version=0"), "damaged"},
 		"table missing":     {1, execute("DROP TABLE progress"), "damaged"},

@@ -2,12 +2,13 @@ package settings
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -86,9 +87,28 @@ func located(data []byte, err error) error {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, err = syntax.ByteOffset, syntax.Err
 	} else if meaning, ok := errors.AsType[*json.SemanticError](err); ok {
-		offset, err = meaning.ByteOffset, fmt.Errorf("%q: %w", meaning.JSONPointer, cmp.Or(meaning.Err, errors.New("the value is of the wrong kind")))
+		if err = meaning.Err; err == nil || errors.Is(err, strconv.ErrSyntax) {
+			err = errors.New("the value must be " + kindOf(meaning.GoType))
+		}
+		offset, err = meaning.ByteOffset, fmt.Errorf("%q: %w", meaning.JSONPointer, err)
 	}
 	return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n")), err)
+}
+
+func kindOf(t reflect.Type) string {
+	switch {
+	case t == nil:
+		return "of another kind"
+	case t.Kind() == reflect.String:
+		return "text in double quotes"
+	case t.Kind() == reflect.Int:
+		return "a whole number, with no point or quotes"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.Slice:
+		return "a list in [ ]"
+	}
+	return "an object in { }"
 }
 
 // Save replaces the file atomically. If someone edited it meanwhile, their version is kept beside it, and the note says so.

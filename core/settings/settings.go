@@ -119,10 +119,10 @@ func (s Settings) normal() (Settings, error) {
 	}
 	agents := s.Agents
 	s.Agents = nil
-	for _, agent := range agents {
+	for i, agent := range agents {
 		agent, err := agent.Normal()
 		if err != nil {
-			return s, fmt.Errorf("agent %q: %w", agent.Name, err)
+			return s, fmt.Errorf("agent number %d: %w", i+1, err)
 		}
 		if s.index(agent.Name) >= 0 {
 			return s, fmt.Errorf("two agents are named %q", agent.Name)

@@ -49,7 +49,7 @@ func BenchmarkServeStart(b *testing.B) {
 	agent.Must("shell.run", rig.Args{"command": "seq", "args": []string{"80"}})
 	faultsQuit(b, r, engine)
 	// The smaller history is about the largest that is checked whole at each start.
-	for _, calls := range []int{2_500, 1_000_000} {
+	for _, calls := range []int{10_000, 1_000_000} {
 		db, err := sql.Open("sqlite", r.Data.History())
 		faultFree(b, err)
 		for have := 0; have < calls; {
