@@ -21,7 +21,7 @@ func mcpCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return mcp.Serve(cmd.Context(), builtin.Registry(builtin.Services{}), client, cmd.InOrStdin(), cmd.OutOrStdout())
+		return mcp.ServeProcess(cmd.Context(), builtin.Registry(builtin.Services{}), client)
 	}
 	return cmd
 }
