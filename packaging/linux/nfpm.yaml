@@ -13,8 +13,11 @@ description: |
 contents:
   - src: bin/
     dst: /usr/bin/
+  # With a slash at the end of dst, nfpm would drop the folders below.
   - src: share/
-    dst: /usr/share/
+    dst: /usr/share
+  - dst: /usr/share/doc/deskhand
+    type: dir
   # Debian's zsh does not look in site-functions under /usr/share.
   - src: _deskhand
     dst: /usr/share/zsh/vendor-completions/_deskhand
