@@ -23,15 +23,25 @@ type directCall struct {
 	sessionless bool
 }
 
-func readCall(req *jsonrpc.Request) (call directCall, ok bool) {
-	if req.Method != methodCall || !req.IsCall() || json.Unmarshal(req.Params, &call.toolCall, api.Lenient()) != nil || call.Name == "" {
-		return call, false
+func readCall(message []byte) (directCall, bool) {
+	var wire struct {
+		Version string   `json:"jsonrpc"`
+		ID      any      `json:"id"`
+		Method  string   `json:"method"`
+		Params  toolCall `json:"params"`
 	}
-	version := call.Meta[sdk.MetaKeyProtocolVersion]
-	_, hasCapabilities := call.Meta[sdk.MetaKeyClientCapabilities].(map[string]any)
-	call.id, call.sessionless = req.ID, version == sessionless
-	return call, version == nil || call.sessionless && hasCapabilities
+	if json.Unmarshal(message, &wire, api.Lenient()) != nil || wire.Version != "2.0" || wire.Method != methodCall || wire.Params.Name == "" {
+		return directCall{}, false
+	}
+	id, _ := jsonrpc.MakeID(wire.ID) // A failure leaves it invalid.
+	version := wire.Params.Meta[sdk.MetaKeyProtocolVersion]
+	_, hasCapabilities := wire.Params.Meta[sdk.MetaKeyClientCapabilities].(map[string]any)
+	call := directCall{toolCall: wire.Params, id: id, sessionless: version == sessionless}
+	return call, id.IsValid() && (version == nil || call.sessionless && hasCapabilities)
 }
+
+// request returns the call without its parameters.
+func (c directCall) request() *jsonrpc.Request { return &jsonrpc.Request{ID: c.id, Method: methodCall} }
 
 type textContent struct {
 	Type string `json:"type"`

@@ -77,6 +77,14 @@ func TestDirectCallIsAnsweredAsTheSDKAnswersIt(t *testing.T) {
 	}
 }
 
+// The SDK still carries out a call that comes in a batch.
+func TestBatchOverHTTPRunsEachCall(t *testing.T) {
+	_, body := post(t.Context(), serveHTTP(t, echo()), nil, "["+callLine(1, `{"text":"one"}`)+","+callLine(2, `{"text":"two"}`)+"]")
+	if !strings.Contains(body, `"structuredContent":{"text":"one"}`) || !strings.Contains(body, `"structuredContent":{"text":"two"}`) {
+		t.Errorf("got %s", body)
+	}
+}
+
 func TestOlderClientMustInitialiseBeforeItCalls(t *testing.T) {
 	if got := exchange(t, echo(), callLine(1, "{}")); len(got) != 1 || !strings.Contains(got[0], "initialization") {
 		t.Errorf("got %q", got)

@@ -54,23 +54,22 @@ type callKey struct {
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
+	var body bytes.Buffer
+	if _, err := io.Copy(&body, r.Body); err != nil {
 		http.Error(w, "The request could not be read: "+err.Error(), http.StatusBadRequest)
 		return
 	}
-	message, _ := decode(body) // The SDK answers what is not a request.
+	if call, ok := readCall(body.Bytes()); ok && headersFit(r, call) {
+		defer h.follow(w, r, call.request(), cancel)()
+		h.serveCall(ctx, &responder{ResponseWriter: w}, r, call)
+		return
+	}
+	message, _ := jsonrpc.DecodeMessage(body.Bytes()) // The SDK answers what is not a request.
 	if req, ok := message.(*jsonrpc.Request); ok {
-		if r.Header.Get(versionHeader) < sessionless {
-			defer h.follow(w, r, req, cancel)()
-		}
-		if call, ok := readCall(req); ok && headersFit(r, call) {
-			h.serveCall(ctx, &responder{ResponseWriter: w}, r, call)
-			return
-		}
+		defer h.follow(w, r, req, cancel)()
 	}
 	r = r.WithContext(withPeer(ctx, h.callerOf(r)))
-	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Body = io.NopCloser(&body)
 	h.stream().ServeHTTP(w, r)
 }
 
@@ -89,6 +88,10 @@ func (h *handler) serveCall(ctx context.Context, w *responder, r *http.Request, 
 
 // follow lets an older client cancel by a second request, which a stateless SDK does not connect with the first.
 func (h *handler) follow(w http.ResponseWriter, r *http.Request, req *jsonrpc.Request, cancel context.CancelFunc) (forget func()) {
+	forget = func() {}
+	if r.Header.Get(versionHeader) >= sessionless {
+		return forget
+	}
 	key := callKey{token: r.Header.Get("Authorization"), session: r.Header.Get(sessionHeader), id: req.ID}
 	switch req.Method {
 	case methodInitialize:
@@ -104,13 +107,14 @@ func (h *handler) follow(w http.ResponseWriter, r *http.Request, req *jsonrpc.Re
 			end.(context.CancelFunc)()
 		}
 	}
-	return func() {}
+	return forget
 }
 
 // headersFit tells whether a call came as clients usually send one. The SDK judges any other.
 func headersFit(r *http.Request, call directCall) bool {
 	version, accepts := r.Header.Get(versionHeader), r.Header.Get("Accept")
-	if r.Method != http.MethodPost || r.Header.Get("Content-Type") != "application/json" ||
+	contentType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	if r.Method != http.MethodPost || contentType != "application/json" ||
 		!strings.Contains(accepts, "application/json") || !strings.Contains(accepts, "text/event-stream") {
 		return false
 	}

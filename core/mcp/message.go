@@ -17,25 +17,12 @@ const (
 	methodCancelled  = "notifications/cancelled"
 )
 
-// decode reads one message. It reads a request itself, since the SDK takes two fresh 32 KiB buffers for each.
+// decode reads one message. The SDK alone would not tell what is no JSON from what is no message.
 func decode(data []byte) (jsonrpc.Message, error) {
-	var wire struct {
-		Version string         `json:"jsonrpc"`
-		ID      any            `json:"id"`
-		Method  string         `json:"method"`
-		Params  jsontext.Value `json:"params"`
-	}
-	if err := json.Unmarshal(data, &wire, api.Lenient()); err != nil {
+	if err := json.Unmarshal(data, new(jsontext.Value), api.Lenient()); err != nil {
 		return nil, err
 	}
-	if wire.Version != "2.0" || wire.Method == "" {
-		return jsonrpc.DecodeMessage(data)
-	}
-	id, err := jsonrpc.MakeID(wire.ID)
-	if err != nil {
-		return nil, err
-	}
-	return &jsonrpc.Request{ID: id, Method: wire.Method, Params: []byte(wire.Params)}, nil
+	return jsonrpc.DecodeMessage(data)
 }
 
 // cancelledID returns the request that a cancellation names, or an ID that no request has.

@@ -30,7 +30,7 @@ const (
 func Serve(ctx context.Context, registry action.Registry, caller Caller, in io.Reader, out io.Writer) error {
 	present, leave := context.WithCancel(ctx)
 	defer leave()
-	conn := &lineConn{in: bufio.NewReader(in), registry: registry, peer: peer{caller, present}, leave: leave, outbox: newOutbox(out)}
+	conn := &lineConn{in: bufio.NewReaderSize(in, 64<<10), registry: registry, peer: peer{caller, present}, leave: leave, outbox: newOutbox(out)}
 	session, err := newServer(registry).Connect(withPeer(present, caller), conn, nil)
 	if err != nil {
 		return err
@@ -104,9 +104,11 @@ func (c *lineConn) accept(line []byte) {
 	}
 	to.owed = 1 // It holds the reply back until every part has been seen.
 	for _, part := range parts {
-		message, err := decode(part)
-		if err == nil {
-			err = c.dispatch(message, to)
+		var err error
+		if call, ok := readCall(part); ok && (c.greeted || call.sessionless) {
+			err = c.start(call, to)
+		} else {
+			err = c.enqueue(part, to)
 		}
 		if err != nil {
 			c.refuse(to, err)
@@ -115,25 +117,27 @@ func (c *lineConn) accept(line []byte) {
 	c.release(to)
 }
 
-func (c *lineConn) dispatch(message jsonrpc.Message, to *reply) error {
+func (c *lineConn) start(call directCall, to *reply) error {
+	ctx, cancel := context.WithCancel(c.present)
+	if err := c.expect(call.request(), to, cancel); err != nil {
+		cancel()
+		return err
+	}
+	go func() {
+		defer cancel()
+		c.settle(call.id, encode(call.respond(ctx, c.registry, c.caller, c.send)))
+	}()
+	return nil
+}
+
+func (c *lineConn) enqueue(part []byte, to *reply) error {
+	message, err := decode(part)
 	if req, ok := message.(*jsonrpc.Request); ok {
 		c.greeted = c.greeted || req.Method == methodInitialize
-		if call, ok := readCall(req); ok && (c.greeted || call.sessionless) {
-			ctx, cancel := context.WithCancel(c.present)
-			if err := c.expect(req, to, cancel); err != nil {
-				cancel()
-				return err
-			}
-			go func() {
-				defer cancel()
-				c.settle(req.ID, encode(call.respond(ctx, c.registry, c.caller, c.send)))
-			}()
-			return nil
-		}
-		if err := c.expect(req, to, nil); err != nil {
-			return err
-		}
+		err = c.expect(req, to, nil)
 	}
-	c.queue = append(c.queue, message)
-	return nil
+	if err == nil {
+		c.queue = append(c.queue, message)
+	}
+	return err
 }

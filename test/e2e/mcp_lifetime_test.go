@@ -72,8 +72,8 @@ func TestMCPStdioOutlivesTheApp(t *testing.T) {
 	run := rig.Args{"command": "true"}
 	staysDown := func() {
 		t.Helper()
-		if got := c.call("shell.run", run, action.Unavailable); !strings.Contains(got.Error.Message, "deskhand-tray") || len(c.tools()) == 0 {
-			t.Errorf("got %s", got.text)
+		if tools, got := c.tools(), c.call("shell.run", run, action.Unavailable); len(tools) == 0 || !strings.Contains(got.Error.Message, "deskhand-tray") {
+			t.Errorf("got %d tools, and %s", len(tools), got.text)
 		}
 		if _, err := r.Data.Endpoint(); !errors.Is(err, home.ErrNotRunning) {
 			t.Fatalf("the app was started: %v", err)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -197,17 +198,19 @@ func mcpRecordsWhatGoesWrong(t *testing.T, c *mcpClient, r *rig.Rig, agent strin
 	}
 	c.call("app.list", nil, action.PermissionDenied)
 	c.call("shell.run", rig.Args{"command": "ls", "args": `["a"]`}, action.InvalidArguments)
-	if got := c.call("shell.run", rig.Args{"command": "sleep", "args": []string{"300"}, "timeoutMs": 300}, action.Timeout); got.Error.Details["untrusted"] != true {
-		t.Errorf("got %s", got.text)
-	}
+	// On a busy machine the time may be up before the command has printed.
+	rig.WaitFor(t, "a timeout that holds the output so far", func() bool {
+		details := c.call("shell.run", rig.Args{"command": "sh", "args": []string{"-c", "echo so far; exec sleep 300"}, "timeoutMs": 500}, action.Timeout).Error.Details
+		return details["stdout"] == "so far\n" && details["untrusted"] == true
+	})
 	if _, err := c.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "bash", Meta: sdk.Meta{"deskhand/reason": "a guess"}}); err == nil || !strings.Contains(err.Error(), `no tool "bash"`) {
 		t.Errorf("an unknown tool gave %v", err)
 	}
 	var recorded []string
-	for _, call := range rig.JSON[[]api.Call](r, "history", "--agent", agent, "--limit", "5") {
+	for _, call := range rig.JSON[[]api.Call](r, "history", "--agent", agent) {
 		recorded = append(recorded, strings.TrimSpace(string(call.Status)+" "+string(call.Code)+" "+call.Reason))
 	}
-	if diff := cmp.Diff([]string{"error UNKNOWN_ACTION a guess", "error TIMEOUT", "error INVALID_ARGUMENTS", "error PERMISSION_DENIED", "success"}, recorded); diff != "" {
+	if diff := cmp.Diff([]string{"error UNKNOWN_ACTION a guess", "error TIMEOUT", "error INVALID_ARGUMENTS", "error PERMISSION_DENIED", "success"}, slices.Compact(recorded)); diff != "" {
 		t.Errorf("the history:\n%s", diff)
 	}
 }
@@ -254,10 +257,15 @@ func TestMCPOversizedCallLeavesTheSessionWhole(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	r.Serve()
-	r.AddAgent("a", "--allow", "shell")
+	r.AddAgent("a", "--allow", "shell,files", "--folder", r.Work)
 	c := dialMCP(t, mcpOverStdio(r, "a"), "")
 	if got := c.call("shell.run", rig.Args{"command": "cat", "stdin": strings.Repeat("x", api.MaxBodyBytes)}, action.InvalidArguments); !strings.Contains(got.Error.Message, "8 MiB") {
 		t.Errorf("got %s", got.text)
 	}
-	c.call("shell.run", rig.Args{"command": "true"}, "")
+	// The answer, in its two forms, is more than a pipe holds.
+	content := strings.Repeat(strings.Repeat("x", 99)+"\n", 480)
+	c.call("fs.write", rig.Args{"path": "large", "content": content}, "")
+	if got := c.call("fs.read", rig.Args{"path": "large"}, ""); len(got.text) < 40_000 || !strings.HasPrefix(content, got.Content) {
+		t.Errorf("got %d bytes: %.200s", len(got.text), got.text)
+	}
 }

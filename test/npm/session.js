@@ -2,6 +2,8 @@
 // Works with Deskhand as an agent that holds shell alone, and prints the names of the tools.
 
 import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { connect } from "./connect.js";
@@ -36,17 +38,22 @@ assert.equal((await ask("app_list", {})).error.code, "PERMISSION_DENIED");
 assert.equal((await ask("shell_run", { command: "ls", args: '["a"]' })).error.code, "INVALID_ARGUMENTS");
 await assert.rejects(call("bash", {}), { code: -32602 });
 
-const late = await ask("shell_run", { command: "sh", args: ["-c", "echo so far; sleep 300"], timeoutMs: 2000 });
-assert.deepEqual([late.error.code, late.error.details.stdout], ["TIMEOUT", "so far\n"]);
+// On a busy machine the time may be up before the command has printed.
+for (let timeoutMs = 500, output = ""; output !== "so far\n"; timeoutMs *= 2) {
+  const { error } = await ask("shell_run", { command: "sh", args: ["-c", "echo so far; sleep 300"], timeoutMs });
+  assert.ok(error.code === "TIMEOUT" && timeoutMs < 30000, JSON.stringify(error));
+  output = error.details?.stdout;
+}
 
-// The call is given up at its first report of progress, and its command must then end.
+// The call is given up at the first report of progress after its start, and its command must then end.
 const patience = new AbortController();
-const pidFile = `pid-${process.pid}`;
+const pidFile = join(printed.cwd, `pid-${process.pid}`);
+const giveUp = () => statSync(pidFile, { throwIfNoEntry: false })?.size && patience.abort();
 await assert.rejects(
-  ask("shell_run", { command: "sh", args: ["-c", `echo $$ >${pidFile}; exec sleep 300`] }, { signal: patience.signal, onprogress: () => patience.abort() }),
+  ask("shell_run", { command: "sh", args: ["-c", 'echo $$ >"$0"; exec sleep 300', pidFile] }, { signal: patience.signal, onprogress: giveUp }),
 );
 assert.ok(patience.signal.aborted);
-for (let tries = 0; (await ask("shell_run", { command: "sh", args: ["-c", `kill -0 "$(cat ${pidFile})"`] })).exitCode === 0; tries++) {
+for (let tries = 0; (await ask("shell_run", { command: "sh", args: ["-c", 'kill -0 "$(cat "$0")"', pidFile] })).exitCode === 0; tries++) {
   assert.ok(tries < 200, "the cancelled command still runs");
   await sleep(100);
 }
