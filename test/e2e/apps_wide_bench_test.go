@@ -39,40 +39,23 @@ func BenchmarkAppsOnWayland(b *testing.B) {
 			b.Run("idle", func(b *testing.B) {
 				time.Sleep(10 * time.Second) // The history and Go's runtime tidy up after the calls.
 				const rest = 20 * time.Second
-				before := contextSwitches(b, engine.Cmd.Process.Pid)
+				before := wakeUps(b, engine.Cmd.Process.Pid)
 				time.Sleep(rest)
 				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(float64(contextSwitches(b, engine.Cmd.Process.Pid)-before)/rest.Seconds(), "wakeups/s")
+				b.ReportMetric(float64(wakeUps(b, engine.Cmd.Process.Pid)-before)/rest.Seconds(), "wakeups/s")
 			})
 		})
 	}
-}
-
-// contextSwitches counts how often the process's threads have gone to sleep.
-func contextSwitches(b *testing.B, pid int) (total int) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid))
-	for _, thread := range threads {
-		status, _ := os.ReadFile(thread)
-		_, rest, _ := strings.Cut(string(status), "\nvoluntary_ctxt_switches:")
-		var count int
-		if _, err := fmt.Sscan(rest, &count); err != nil {
-			b.Fatal(err)
-		}
-		total += count
-	}
-	return total
 }
 
 func BenchmarkAppsUnderWine(b *testing.B) {
 	pc := startWindowsPC(b, "", "serve", "--port", "0")
 	var endpoint home.Endpoint
 	text, _ := os.ReadFile(filepath.Join(pc.Drive, "data/endpoint.json"))
-	if err := json.Unmarshal(text, &endpoint); err != nil {
-		b.Fatal(err)
-	}
+	faultFree(b, json.Unmarshal(text, &endpoint))
 	c := appCaller{b, endpoint.URL, strings.TrimSpace(pc.run(pc.console, "agent", "token", "tester"))}
-	pc.run(pc.act, "install", `C:\windows\system32\notepad.exe`, "Notepad")
-	pc.run(pc.act, "install", `C:\windows\system32\winemine.exe`, "Minesweeper")
+	pc.run(pc.act, "install", "Notepad", `C:\windows\system32\notepad.exe`)
+	pc.run(pc.act, "install", "Minesweeper", `C:\windows\system32\winemine.exe`)
 	c.timeRequests("-whole-call", "Notepad", "Minesweeper", fromTheRequest)
 
 	for range 20 {
@@ -80,10 +63,14 @@ func BenchmarkAppsUnderWine(b *testing.B) {
 	}
 	c.timeList("list-20-windows", `{}`, untitledNotepad, 20)
 
-	install := []string{"install", `C:\Maker\app.exe`}
+	menu, _ := filepath.Glob(filepath.Join(pc.Drive, "users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Minesweeper.lnk"))
+	shortcut, err := os.ReadFile(menu[0])
+	faultFree(b, err)
 	for i := range 2000 {
-		install = append(install, fmt.Sprint("Sample", i))
+		faultFree(b, os.WriteFile(filepath.Join(filepath.Dir(menu[0]), fmt.Sprint("Sample", i, ".lnk")), shortcut, 0o600))
+		if i%100 == 0 { // Wine takes milliseconds to read each, which on a busy machine is too long for one call.
+			c.call("app.list", `{}`)
+		}
 	}
-	pc.run(pc.act, install...)
 	c.timeList("list-2000-installed", `{"installed":true}`, `"name":"Sample`, 2000)
 }

@@ -132,8 +132,8 @@ func TestWideWindowsConsole(t *testing.T) {
 const untitledNotepad = "Untitled - Notepad"
 
 func (pc windowsPC) handlesNotepad() {
-	pc.run(pc.act, "install", `C:\windows\system32\notepad.exe`, `Accessories\記事本`)
-	pc.run(pc.act, "install", `C:\windows\system32\winemine.exe`, "Minesweeper")
+	pc.run(pc.act, "install", `Accessories\記事本`, `C:\windows\system32\notepad.exe`)
+	pc.run(pc.act, "install", "Minesweeper", `C:\windows\system32\winemine.exe`)
 	pc.call("NOT_FOUND", "app.open", `{"app":"nosuchapp"}`)
 
 	pc.gives("app.open", `{"app":"記事本"}`, "windowSeen", "true")

@@ -79,8 +79,8 @@ func (w window) appModelID() string {
 	return appModelID(store)
 }
 
-// switchable tells whether Alt-Tab shows the window, on this virtual desktop or another.
-func (w window) switchable() bool {
+// standsAlone tells whether the window is shown, and is no tool, no dialog and not taken off the taskbar.
+func (w window) standsAlone() bool {
 	if !w.visible() {
 		return false
 	}
@@ -89,14 +89,7 @@ func (w window) switchable() bool {
 	if extra&extraAppWindow == 0 && (extra&(extraToolWindow|extraNoActivate) != 0 || w.owner().visible()) {
 		return false
 	}
-	// A ghost is the system's picture of a hung window, and closing it offers to kill the app.
-	if class := w.class(); class == contentClass || class == "Ghost" {
-		return false
-	}
-	if call(getProp, uintptr(w), uintptr(unsafe.Pointer(wide("ITaskList_Deleted")))) != 0 {
-		return false
-	}
-	return !w.cloaked() || w.onAnotherDesktop()
+	return call(getProp, uintptr(w), uintptr(unsafe.Pointer(wide("ITaskList_Deleted")))) == 0
 }
 
 // cloaked is true of a suspended Store app, which is as good as closed, and of the windows of other virtual desktops.
@@ -118,12 +111,8 @@ func (w window) onAnotherDesktop() bool {
 		method(desktops, desktopsGetWindowDesktop, uintptr(w), uintptr(unsafe.Pointer(&desktop))) && desktop != ole.GUID{}
 }
 
-// appPID is that of the app, which for a Store app is not the frame's. A minimised one leaves its frame, and gives 0.
-func (w window) appPID() uint32 {
-	if w.class() != frameClass {
-		_, pid := w.ids()
-		return pid
-	}
+// contentPID is that of the Store app in a frame. A minimised one leaves its frame, and gives 0.
+func (w window) contentPID() uint32 {
 	for _, child := range w.children() {
 		if child.class() == contentClass {
 			_, pid := child.ids()

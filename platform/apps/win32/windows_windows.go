@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -22,6 +23,8 @@ import (
 type Windows struct {
 	// names holds the name of each program seen, which would take a read of its file every time.
 	names sync.Map
+	// origins holds those of the last list, which were half of its questions to the system.
+	origins atomic.Pointer[map[window]origin]
 }
 
 // Name implements adapter.Windows.
@@ -36,21 +39,24 @@ func (d *Windows) List(ctx context.Context) ([]adapter.Window, error) {
 				Remedy: "Start it from the desktop.",
 			}}
 		}
-		all := slices.DeleteFunc(topLevel(), func(w window) bool { return !w.switchable() })
+		all, origins := d.switchable()
 		// A dialog is not listed, and its focus counts for the window that owns it.
 		front := window(windows.GetForegroundWindow())
 		for front != 0 && !slices.Contains(all, front) {
 			front = front.owner()
 		}
 		var list []adapter.Window
-		processes := map[uint32]process{}
+		processes, shell := map[uint32]process{}, window(windows.GetShellWindow())
 		for _, w := range all {
-			pid := w.appPID()
-			if _, seen := processes[pid]; !seen {
-				processes[pid] = inspect(pid)
+			o := origins[w]
+			if o.class == frameClass {
+				o.pid = w.contentPID()
+				o.process = inspect(o.pid)
 			}
-			described := d.describe(w, processes[pid])
-			described.PID, described.Active = int(pid), w == front && !w.has(styleMinimised)
+			processes[o.pid] = o.process
+			described := d.describe(w, o.class, o.process)
+			described.PID, described.Active = int(o.pid), w == front && !w.has(styleMinimised)
+			described.Shell = described.Shell || w == shell
 			// What closed while it was read would be listed as an app with no name.
 			if w.visible() {
 				list = append(list, described)
@@ -59,6 +65,35 @@ func (d *Windows) List(ctx context.Context) ([]adapter.Window, error) {
 		separateNamesakes(list, processes)
 		return list, nil
 	})
+}
+
+// origin is what a window keeps for life.
+type origin struct {
+	class string
+	pid   uint32
+	process
+}
+
+// switchable returns the windows that Alt-Tab shows, on this virtual desktop or another, from front to back.
+func (d *Windows) switchable() (all []window, origins map[window]origin) {
+	origins = map[window]origin{}
+	before := *cmp.Or(d.origins.Load(), &origins)
+	for _, w := range topLevel() {
+		if !w.standsAlone() {
+			continue
+		}
+		o, known := before[w]
+		if _, pid := w.ids(); !known || o.pid != pid {
+			o = origin{class: w.class(), pid: pid, process: inspect(pid)}
+		}
+		origins[w] = o
+		// A ghost is the system's picture of a hung window, and closing it offers to kill the app.
+		if o.class != contentClass && o.class != "Ghost" && (!w.cloaked() || w.onAnotherDesktop()) {
+			all = append(all, w)
+		}
+	}
+	d.origins.Store(&origins)
+	return all, origins
 }
 
 // separateNamesakes keeps two programs with one file name from passing for one app, and being closed together.
@@ -78,8 +113,8 @@ func separateNamesakes(list []adapter.Window, processes map[uint32]process) {
 	}
 }
 
-func (d *Windows) describe(w window, p process) adapter.Window {
-	title, class, id := w.title(), w.class(), w.appModelID()
+func (d *Windows) describe(w window, class string, p process) adapter.Window {
+	title, id := w.title(), w.appModelID()
 	if class == "CabinetWClass" {
 		// The shortcut to File Explorer names no program, only this.
 		id = cmp.Or(id, "Microsoft.Windows.Explorer")
@@ -87,7 +122,7 @@ func (d *Windows) describe(w window, p process) adapter.Window {
 	described := adapter.Window{
 		ID:    fmt.Sprintf("%#x", uintptr(w)),
 		Title: title,
-		Shell: w == window(windows.GetShellWindow()) || class == "Shell_TrayWnd" || class == "Shell_SecondaryTrayWnd",
+		Shell: class == "Shell_TrayWnd" || class == "Shell_SecondaryTrayWnd",
 	}
 	if class == frameClass {
 		// Store apps may share a program too, so only their ID tells them apart.

@@ -104,7 +104,7 @@ func TestStoreAppsShareNothingWithTheirHost(t *testing.T) {
 		}
 	}
 	host := process{program: `C:\Windows\System32\WWAHost.exe`, packagedID: "Maker.Clock_1!App"}
-	if w := (&Windows{}).describe(window(owner.Find("sample Clock")), host); !slices.Equal(w.Keys, []string{host.packagedID}) {
+	if w := (&Windows{}).describe(window(owner.Find("sample Clock")), frameClass, host); !slices.Equal(w.Keys, []string{host.packagedID}) {
 		t.Errorf("the keys are %q", w.Keys)
 	}
 }

@@ -22,12 +22,10 @@ func act(verb string, args []string) (any, error) {
 	switch verb {
 	case "install":
 		menu, err := owner.StartMenu()
-		for _, name := range args[1:] {
-			if err == nil {
-				err = owner.Shortcut(filepath.Join(menu, name+".lnk"), args[0], "")
-			}
+		if err != nil {
+			return nil, err
 		}
-		return "", err
+		return "", owner.Shortcut(filepath.Join(menu, args[0]+".lnk"), args[1], "")
 	case "front":
 		return owner.Front().Title(), nil
 	case "exists":
