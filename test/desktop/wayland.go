@@ -157,6 +157,7 @@ func newGNOME(t testing.TB) *Wayland {
 	d := newWayland(t, "GNOME")
 	d.WriteFile(".config/glib-2.0/settings/keyfile",
 		"[org/gnome/shell]\nwelcome-dialog-last-shown-version='999'\n[org/gnome/desktop/interface]\nenable-animations=false\n")
+	d.OfferSystemService("org.gnome.Shell.Notifications.service")
 	d.NextWorkspace = func() {
 		const super, pageDown = 125, 109
 		d.pressOnGNOME(super, pageDown)

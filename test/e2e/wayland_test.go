@@ -97,4 +97,7 @@ func TestWideGNOMEBeforeAndAfterSetup(t *testing.T) {
 	refuses("new login")
 	d.Restart()
 	o.handlesNotes("GNOME Shell")
+
+	doctorSays(t, o.Rig, map[string]string{"notifications": "yes: gnome-shell", "tray": "no: .*AppIndicator"})
+	d.WaitFor("the Shell to take a notification", func() bool { return o.agent.Call("system.notify", rig.Args{"title": "Done"}).Error == nil })
 }
