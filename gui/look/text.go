@@ -3,6 +3,7 @@ package look
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -163,10 +164,18 @@ func (r *textRenderer) draw() {
 	top := float32(math.Ceil(float64(r.lineHeight())*0.75) - math.Ceil(float64(ascent)))
 	for i, line := range lines {
 		drawn := r.lines[i].(*canvas.Text)
-		drawn.Text, drawn.Color = line, paint(t.color)
+		drawn.Text, drawn.Color = anchored(line), paint(t.color)
 		drawn.Resize(fyne.NewSize(r.width, space.Height))
 		drawn.Move(fyne.NewPos(0, top+float32(i)*r.lineHeight()))
 	}
+}
+
+// anchored starts a line in our own font, since Fyne takes the baseline from the first character's: Chinese would sit low, and be cut.
+func anchored(line string) string {
+	if line != "" && line[0] >= utf8.RuneSelf {
+		return "\u200b" + line
+	}
+	return line
 }
 
 func (r *textRenderer) Objects() []fyne.CanvasObject { return r.lines }

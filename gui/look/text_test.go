@@ -8,6 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 )
@@ -80,6 +82,30 @@ func TestEveryInkCanBeReadOnItsSurfaces(t *testing.T) {
 					t.Errorf("%s on %s in variant %d has a contrast of %.1f, under WCAG's 4.5", ink, surface, variant, max(a, b)/min(a, b))
 				}
 			}
+		}
+	}
+}
+
+func TestNoPartOfALineIsCutOff(t *testing.T) {
+	test.NewTempApp(t).Settings().SetTheme(Theme())
+	for _, text := range []*Text{Label("g_").Mono(), Label("字g_").Mono(), Label("字g_"), Label("字g_").Quiet()} {
+		text.Resize(text.MinSize())
+		// OpenGL keeps as many rows as the line is high, where this canvas draws them all.
+		line := test.TempWidgetRenderer(t, text).Objects()[0].(*canvas.Text)
+		kept := int(math.Round(float64(line.MinSize().Height)))
+		c := software.NewTransparentCanvas()
+		c.SetPadded(false)
+		c.SetContent(container.NewWithoutLayout(line))
+		line.Move(fyne.Position{})
+		c.Resize(fyne.NewSize(60, 40))
+		picture, lowest := c.Capture(), 0
+		for i := range 60 * 40 {
+			if _, _, _, ink := picture.At(i%60, i/60).RGBA(); ink > 0x4000 {
+				lowest = i / 60
+			}
+		}
+		if lowest == 0 || lowest >= kept {
+			t.Errorf("%q in %+v reaches row %d of %d", text.value, text.style, lowest, kept)
 		}
 	}
 }

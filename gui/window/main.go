@@ -89,11 +89,13 @@ func show(dir home.Dir, client *api.Client, begin func(*window)) {
 	defer cancel()
 	w := newWindow(ctx, dir, client, frame)
 	a.Lifecycle().SetOnStarted(sync.OnceFunc(func() {
+		// Shown any earlier, a window that OpenGL refuses leaves Fyne running with none. From here the process exits.
+		frame.Show()
 		frame.SetTitle(details.Name)
 		fmt.Println(screen.Shown)
 	}))
 	begin(w)
-	frame.ShowAndRun()
+	a.Run()
 }
 
 // speak sets the language of all that is drawn from now on.

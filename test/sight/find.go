@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// space is the blank that must stand before a text, and after a whole label: more than lies between two words.
+	// space is the blank that must stand after a whole label: more than lies between two words. A field leaves a pixel less before it.
 	space = 6
 	// piece is the width of the parts that are compared one by one, so that a single wrong letter counts.
 	piece = 12
@@ -59,7 +59,7 @@ func newStencil(drawn image.Image, whole bool) stencil {
 			box = box.Union(image.Rect(x, y, x+1, y+1))
 		}
 	}
-	box.Min, box.Max = box.Min.Sub(image.Pt(space, 1)), box.Max.Add(image.Pt(0, 1))
+	box.Min, box.Max = box.Min.Sub(image.Pt(space-1, 1)), box.Max.Add(image.Pt(0, 1))
 	if whole {
 		box.Max.X += space
 	}

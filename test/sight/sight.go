@@ -18,6 +18,7 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
 
 	"deskhand/test/desktop"
 )
@@ -27,6 +28,8 @@ type Owner struct {
 	t        testing.TB
 	desktop  *desktop.Xorg
 	x        *xgb.Conn
+	root     xproto.Window
+	pings    uint32
 	stencils map[string][]stencil
 }
 
@@ -38,7 +41,18 @@ func At(t testing.TB, d *desktop.Xorg) *Owner {
 		t.Fatal(err)
 	}
 	t.Cleanup(x.Close)
-	return &Owner{t: t, desktop: d, x: x, stencils: map[string][]stencil{}}
+	o := &Owner{t: t, desktop: d, x: x, root: xproto.Setup(x).DefaultScreen(x).Root, stencils: map[string][]stencil{}}
+	o.must(xtest.Init(x))
+	// A window's answer to a ping comes to the root.
+	o.must(xproto.ChangeWindowAttributesChecked(x, o.root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify}).Check())
+	return o
+}
+
+func (o *Owner) must(err error) {
+	o.t.Helper()
+	if err != nil {
+		o.t.Fatal(err)
+	}
 }
 
 // WaitFor waits for a condition. If that fails the test, its log names a picture of the screen.
@@ -64,11 +78,20 @@ func (o *Owner) WaitFor(what string, condition func() bool) {
 func (o *Owner) Screen() *image.RGBA {
 	o.t.Helper()
 	root := xproto.Setup(o.x).DefaultScreen(o.x)
-	reply, err := xproto.GetImage(o.x, xproto.ImageFormatZPixmap, xproto.Drawable(root.Root), 0, 0, root.WidthInPixels, root.HeightInPixels, ^uint32(0)).Reply()
-	if err != nil {
-		o.t.Fatal(err)
-	}
-	return &image.RGBA{Pix: rgba(reply.Data), Stride: 4 * int(root.WidthInPixels), Rect: image.Rect(0, 0, int(root.WidthInPixels), int(root.HeightInPixels))}
+	return o.part(image.Rect(0, 0, int(root.WidthInPixels), int(root.HeightInPixels)))
+}
+
+// Pixel returns the colour of one point of the screen.
+func (o *Owner) Pixel(at image.Point) color.RGBA {
+	o.t.Helper()
+	return o.part(image.Rect(0, 0, 1, 1).Add(at)).RGBAAt(at.X, at.Y)
+}
+
+func (o *Owner) part(area image.Rectangle) *image.RGBA {
+	o.t.Helper()
+	reply, err := xproto.GetImage(o.x, xproto.ImageFormatZPixmap, xproto.Drawable(o.root), int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy()), ^uint32(0)).Reply()
+	o.must(err)
+	return &image.RGBA{Pix: rgba(reply.Data), Stride: 4 * area.Dx(), Rect: area}
 }
 
 //go:norace
@@ -78,9 +101,6 @@ func rgba(pixels []byte) []byte {
 	}
 	return pixels
 }
-
-// Pixel returns the colour of one point of the screen.
-func (o *Owner) Pixel(at image.Point) color.RGBA { return o.Screen().RGBAAt(at.X, at.Y) }
 
 // Find returns each place where the text stands now, from the top.
 func (o *Owner) Find(text string) []image.Point {
@@ -119,64 +139,29 @@ func (o *Owner) See(text string) []image.Point {
 	return found
 }
 
+// SeeReady waits until the main button with this text is no longer faded, and returns its place.
+func (o *Owner) SeeReady(text string) image.Point {
+	o.t.Helper()
+	at := o.See(text)[0]
+	o.WaitFor(strconv.Quote(text)+" to be ready", func() bool {
+		fill := o.Pixel(at.Sub(image.Pt(0, 12)))
+		return fill.R < 100 && fill.G > 110
+	})
+	return at
+}
+
 // SeeNo waits until the text is not on the screen.
 func (o *Owner) SeeNo(text string) {
 	o.t.Helper()
 	o.WaitFor("the text "+strconv.Quote(text)+" to go", func() bool { return len(o.Find(text)) == 0 })
 }
 
-// Click clicks the topmost place of the text.
-func (o *Owner) Click(text string) {
+// SeeCopied waits until the clipboard holds the text, among more or alone.
+func (o *Owner) SeeCopied(text string) {
 	o.t.Helper()
-	o.ClickAt(o.See(text)[0])
-}
-
-// ClickLast clicks the lowest place of the text, where a dialog has its buttons.
-func (o *Owner) ClickLast(text string) {
-	o.t.Helper()
-	places := o.See(text)
-	o.ClickAt(places[len(places)-1])
-}
-
-// ClickAt clicks a point of the screen.
-func (o *Owner) ClickAt(at image.Point) {
-	o.t.Helper()
-	o.Point(at)
-	o.desktop.Output("xdotool", "click", "--delay", "0", "1")
-}
-
-// Point moves the pointer.
-func (o *Owner) Point(at image.Point) {
-	o.t.Helper()
-	o.desktop.Output("xdotool", "mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y))
-}
-
-// Type types text into what has the focus.
-func (o *Owner) Type(text string) {
-	o.t.Helper()
-	o.desktop.Output("xdotool", "type", "--", text)
-}
-
-// Press presses keys, named as xdotool names them.
-func (o *Owner) Press(keys ...string) {
-	o.t.Helper()
-	o.desktop.Output("xdotool", append([]string{"key"}, keys...)...)
-}
-
-// ScrollTo turns the wheel over the middle of the screen until the text shows.
-func (o *Owner) ScrollTo(text string) {
-	o.t.Helper()
-	o.Point(image.Pt(700, 360))
-	o.WaitFor("the text "+strconv.Quote(text)+" to scroll in", func() bool {
-		if len(o.Find(text)) > 0 {
-			return true
-		}
-		before := o.Screen().Pix
-		o.desktop.Output("xdotool", "click", "--repeat", "4", "--delay", "0", "5")
-		for limit := time.Now().Add(2 * time.Second); bytes.Equal(before, o.Screen().Pix) && time.Now().Before(limit); {
-			time.Sleep(glance)
-		}
-		return false
+	o.WaitFor(strconv.Quote(text)+" to be copied", func() bool {
+		copied, _ := o.desktop.Command("xclip", "-out", "-selection", "clipboard").Output() // It fails while there is none.
+		return strings.Contains(string(copied), text)
 	})
 }
 
@@ -198,10 +183,8 @@ func (o *Owner) Menu() image.Rectangle {
 	o.t.Helper()
 	var area image.Rectangle
 	o.WaitFor("the tray's menu", func() bool {
-		tree, err := xproto.QueryTree(o.x, xproto.Setup(o.x).DefaultScreen(o.x).Root).Reply()
-		if err != nil {
-			o.t.Fatal(err)
-		}
+		tree, err := xproto.QueryTree(o.x, o.root).Reply()
+		o.must(err)
 		return slices.ContainsFunc(tree.Children, func(window xproto.Window) bool {
 			state, stateErr := xproto.GetWindowAttributes(o.x, window).Reply()
 			place, placeErr := xproto.GetGeometry(o.x, xproto.Drawable(window)).Reply()
