@@ -98,8 +98,22 @@ func as(object *ole.IUnknown, id string) (other *ole.IUnknown) {
 	return other
 }
 
-// inApartment runs work on a thread that is ready for COM. It returns when ctx ends, even if another program keeps work waiting.
-func inApartment[T any](ctx context.Context, work func() (T, error)) (T, error) {
+// COM's kinds of apartment. The shell wants the first, which costs a hidden window each time that it is entered.
+const (
+	shellApartment  = windows.COINIT_APARTMENTTHREADED | windows.COINIT_DISABLE_OLE1DDE
+	sharedApartment = windows.COINIT_MULTITHREADED
+)
+
+// enter makes the thread ready for COM, within onOneThread.
+func enter(apartment uint32) (leave func()) {
+	if err := windows.CoInitializeEx(0, apartment); err == nil || err == syscall.Errno(windows.S_FALSE) { //nolint:errorlint // A bare result code.
+		return windows.CoUninitialize
+	}
+	return func() {} // The thread is in an apartment that is not ours to close.
+}
+
+// onOneThread runs work on a thread that it keeps throughout. It returns when ctx ends, even if another program keeps work waiting.
+func onOneThread[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var result, nothing T
 	if err := ctx.Err(); err != nil {
 		return nothing, err
@@ -108,11 +122,7 @@ func inApartment[T any](ctx context.Context, work func() (T, error)) (T, error) 
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		// Any other result leaves the thread in an apartment that is not ours to close.
-		err := windows.CoInitializeEx(0, windows.COINIT_APARTMENTTHREADED|windows.COINIT_DISABLE_OLE1DDE)
-		if err == nil || err == syscall.Errno(windows.S_FALSE) { //nolint:errorlint // A bare result code.
-			defer windows.CoUninitialize()
-		}
+		var err error
 		result, err = work()
 		done <- err
 	}()

@@ -40,7 +40,7 @@ type file struct {
 
 // Entries implements adapter.Catalog. It looks through the folders after a change, and reads only the files that differ.
 func (c *Catalog) Entries(ctx context.Context) ([]adapter.Entry, error) {
-	return inApartment(ctx, func() ([]adapter.Entry, error) {
+	return onOneThread(ctx, func() ([]adapter.Entry, error) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if shortcuts, packages := c.refreshShortcuts(), c.refreshPackaged(); shortcuts || packages {
@@ -77,6 +77,7 @@ func (c *Catalog) refreshShortcuts() (changed bool) {
 	} else if len(c.shortcuts) == len(files) {
 		return false
 	}
+	defer enter(shellApartment)()
 	shortcuts := make(map[file]shortcut, len(files))
 	for _, f := range files {
 		s, ok := c.shortcuts[f]
@@ -118,6 +119,7 @@ func (c *Catalog) refreshPackaged() (changed bool) {
 	if c.packagedRead.After(packagesChanged().Add(settling)) {
 		return false
 	}
+	defer enter(shellApartment)()
 	before := c.packaged
 	c.packagedRead, c.packaged = time.Now(), readPackaged()
 	return !slices.Equal(before, c.packaged)

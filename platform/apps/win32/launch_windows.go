@@ -35,13 +35,14 @@ type shellExecuteInfo struct {
 
 // Launch implements adapter.Catalog. The shell takes no environment: it gives the app ours, which on Windows is the owner's.
 func (c *Catalog) Launch(ctx context.Context, e adapter.Entry, _ []string) (adapter.Launch, error) {
-	return inApartment(ctx, func() (adapter.Launch, error) {
+	return onOneThread(ctx, func() (adapter.Launch, error) {
 		c.mu.Lock()
 		s, found := c.starts[e.ID]
 		c.mu.Unlock()
 		if !found {
 			return adapter.Launch{}, fmt.Errorf("%s is no longer in the Start menu", e.Name)
 		}
+		defer enter(shellApartment)()
 		return s.run()
 	})
 }

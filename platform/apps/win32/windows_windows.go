@@ -32,13 +32,14 @@ func (*Windows) Name() string { return "Windows" }
 
 // List implements adapter.Windows.
 func (d *Windows) List(ctx context.Context) ([]adapter.Window, error) {
-	return inApartment(ctx, func() ([]adapter.Window, error) {
+	return onOneThread(ctx, func() ([]adapter.Window, error) {
 		if !interactive() {
 			return nil, &adapter.NoDisplayError{UnavailableError: platform.UnavailableError{
 				Reason: "Deskhand runs as a service or over SSH, apart from its owner's desktop.",
 				Remedy: "Start it from the desktop.",
 			}}
 		}
+		defer enter(sharedApartment)()
 		all, origins := d.switchable()
 		// A dialog is not listed, and its focus counts for the window that owns it.
 		front := window(windows.GetForegroundWindow())
@@ -221,6 +222,6 @@ func request(ctx context.Context, target adapter.Window, ask func(window) error)
 	if err != nil || handle <= 0xffff {
 		return fmt.Errorf("%q is not the ID of a window", target.ID)
 	}
-	_, err = inApartment(ctx, func() (struct{}, error) { return struct{}{}, ask(window(handle)) })
+	_, err = onOneThread(ctx, func() (struct{}, error) { return struct{}{}, ask(window(handle)) })
 	return err
 }
