@@ -47,7 +47,7 @@ func printApproval(cmd *cobra.Command, a api.Approval) {
 	}
 	part("reason", a.Reason)
 	always := ""
-	if entry, ok := a.Entry(); ok {
+	if entry, _ := a.Entry(); a.CanAlways {
 		always = " [--always]"
 		part("always", entry.Caution())
 	}

@@ -48,12 +48,9 @@ func shellStart(table *jobs.Table, env *childenv.Source, sender *notifications.S
 				defer cancel()
 				end := job.Wait(ctx)
 				if in.Notify {
-					command := policy.Entry{Command: in.Command}
-					for _, arg := range in.Args {
-						command.Args = append(command.Args, call.Mask(arg)) // Once it is quoted, a secret may not be found.
-					}
+					command := policy.Entry{Command: in.Command, Args: in.Args}
 					// What cannot be shown is in the notification history, and there is no call left to tell.
-					_, _, _ = sender.Send(context.Background(), spec.Agent, call.Mask, in.Command+" "+howItEnded(end.End), text.Shorten(command.String(), 200))
+					_, _, _ = sender.Send(context.Background(), spec.Agent, call.Mask, in.Command+" "+howItEnded(end.End), text.Shorten(command.Masked(call.Mask), 200))
 				}
 				return exit{end.ExitCode, end.Signal}.record("", end.Stdout.Text, end.Stderr.Text), end.Cause
 			})

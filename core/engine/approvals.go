@@ -31,7 +31,9 @@ func (f *flight) ask(ctx context.Context, launch *policy.Launch, decoded any) (p
 	e := f.caller.engine
 	program, _ := os.Stat(launch.Program)
 	deadline, _ := ctx.Deadline()
-	_, canAlways := launch.Entry()
+	command, canAlways := launch.Entry()
+	// The settings file holds no secrets.
+	canAlways = canAlways && command.Masked(f.mask) == command.String()
 	a := &approval{allowed: make(chan bool, 1), Approval: api.Approval{
 		// An id is never used again, so a late answer cannot fit another call.
 		ID: strings.ToLower(rand.Text()[:8]), Agent: f.agent.Name, Action: f.line.Action, Reason: f.line.Reason,
@@ -40,8 +42,7 @@ func (f *flight) ask(ctx context.Context, launch *policy.Launch, decoded any) (p
 	if err := e.post(a); err != nil {
 		return plan, err
 	}
-	command := policy.Entry{Command: launch.Command, Args: launch.Args}
-	go e.parts.Tell(a.Agent+" asks to run a program", text.Shorten(text.Visible(f.mask(command.String())), 200)+"\nAnswer in the Deskhand window, or see `deskhand approvals`.")
+	go e.parts.Tell(a.Agent+" asks to run a program", text.Shorten(text.Visible(command.Masked(f.mask)), 200)+"\nAnswer in the Deskhand window, or see `deskhand approvals`.")
 
 	select {
 	case allowed := <-a.allowed:
@@ -123,7 +124,7 @@ func (e *Engine) Decide(d api.Decision) (api.Ack, error) {
 	d.ID = strings.ToLower(strings.TrimSpace(d.ID))
 	always := d.Allow && d.Always
 	if always && slices.ContainsFunc(e.Approvals(), func(a api.Approval) bool { return a.ID == d.ID && !a.CanAlways }) {
-		return api.Ack{}, action.Errorf(action.InvalidArguments, "a command with input, variables or a folder of tools cannot be allowed always. Allow it once, or deny it.")
+		return api.Ack{}, action.Errorf(action.InvalidArguments, "a command with input, variables, a folder of tools or a secret in its arguments cannot be allowed always. Allow it once, or deny it.")
 	}
 	a := e.take(d.ID)
 	if a == nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"deskhand/core/action"
@@ -35,7 +36,13 @@ func (e *Engine) revoke(agent, reason string, lost func(policy.Capability) bool)
 const ownerStopped = "the owner stopped it"
 
 // StopAll ends every call, job and leftover.
-func (e *Engine) StopAll() api.Stopped { return e.revoke(jobs.Anyone, ownerStopped, everything) }
+func (e *Engine) StopAll() api.Stopped {
+	// A command whose call is cancelled may end before the table can count it.
+	live := slices.DeleteFunc(e.parts.Jobs.List(jobs.Anyone), func(j api.Job) bool { return j.State != api.JobRunning && j.LeftRunning == 0 })
+	stopped := e.revoke(jobs.Anyone, ownerStopped, everything)
+	stopped.Count = max(stopped.Count, len(live))
+	return stopped
+}
 
 // StopJob ends one command, or what it left running.
 func (e *Engine) StopJob(ref api.Ref) (api.Stopped, error) {

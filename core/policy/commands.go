@@ -121,6 +121,15 @@ func (e Entry) String() string {
 	return strings.Join(words, " ")
 }
 
+// Masked returns the entry as text, with mask applied to each argument first: once quoted, a secret may not be found.
+func (e Entry) Masked(mask func(string) string) string {
+	e.Args = slices.Clone(e.Args)
+	for i, arg := range e.Args {
+		e.Args[i] = mask(arg)
+	}
+	return e.String()
+}
+
 func needsQuotes(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:=+,@%", r)
 }

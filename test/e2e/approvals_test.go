@@ -82,6 +82,11 @@ func TestApprovalsShowTheWholeCall(t *testing.T) {
 	s.MustRun("approve", id)
 	s.says(string(s.ends(answer, "").Result), `"stdout":"typed"`)
 
+	answer, id = s.asks(rig.Request("shell.run", `{"command":"echo","args":["https://me:pw@git.test"]}`))
+	s.says(s.Run("approve", id, "--always").Stderr, "a secret")
+	s.MustRun("deny", id)
+	s.ends(answer, action.NotApproved)
+
 	s.asks(rig.Request("shell.start", `{"command":"sh"}`))
 	s.says(s.MustRun("approvals"), "can send it input", "can run other programs", "[--always]")
 }

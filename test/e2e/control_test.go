@@ -42,7 +42,7 @@ func TestControlPauseHoldsAtOnceAndAcrossRestarts(t *testing.T) {
 	if !s.runs(pid) || s.exists("ran") || s.newestCall().Code != action.Paused {
 		t.Error("a pause must refuse and record the new call, and leave the old one running")
 	}
-	s.MustRun("stop", "--all")
+	s.says(s.MustRun("stop", "--all"), "stopped: 1")
 	s.ends(answer, action.Cancelled)
 
 	s.crash()

@@ -22,6 +22,7 @@ import (
 func siteBeforeDunst(t *testing.T, grants ...string) (*site, *desktop.Xorg) {
 	d := desktop.X11(t, desktop.WithoutWindowManager, desktop.WithoutPanel, desktop.WithoutNotifications)
 	d.WriteFile(".config/dunst/dunstrc", "[global]\nformat = \"%s|%b\"\nmarkup = full\n")
+	d.Setenv("MY_TOKEN", "it's secret")
 	return siteOn(t, rig.New(t, d.Env()...), grants...), d
 }
 
@@ -112,9 +113,9 @@ func TestNotifyIsLimitedForEachAgent(t *testing.T) {
 }
 
 func TestNotifyTellsOfACallThatWaits(t *testing.T) {
-	s, d := siteBeforeDunst(t, "--allow", "shell", "--commands", "ask")
+	s, d := siteBeforeDunst(t, "--allow", "shell", "--commands", "ask", "--pass-env", "MY_TOKEN")
 	d.StartNotifications()
-	s.asks(touching("<i>", "https://me:pw@git.test"))
+	s.asks(touching("<i>", "https://me:pw@git.test", "it's secret"))
 	rig.WaitFor(t, "the notification", func() bool { return len(s.drawn(d)) > 0 })
-	s.says(s.drawn(d)[0], "helper asks to run a program|touch '<i>' https://me:***@git.test", "deskhand approvals")
+	s.says(s.drawn(d)[0], "helper asks to run a program|touch '<i>' 'https://me:***@git.test' '***'", "deskhand approvals")
 }
