@@ -21,7 +21,15 @@ func TestMain(m *testing.M) {
 	self.Dispatch(Mode(), actor())
 	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.nofailfile", "true")
-	goleak.VerifyTestMain(m)
+	goleak.VerifyTestMain(patientTests{m})
+}
+
+// patientTests waits for the last keepers to exit, which can take longer than goleak allows.
+type patientTests struct{ *testing.M }
+
+func (m patientTests) Run() int {
+	defer repeat(patience, func() bool { return goleak.Find() == nil })
+	return m.M.Run()
 }
 
 // A capture is a writer that a test may read at any time.

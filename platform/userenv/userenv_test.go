@@ -11,7 +11,8 @@ import (
 
 func TestMain(m *testing.M) {
 	self.Dispatch(proc.Mode())
-	goleak.VerifyTestMain(m)
+	// A keeper that was let go may take a while to exit. The tests of proc see that it does.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("deskhand/platform/proc.(*link).supervise"))
 }
 
 func TestOwnAndLoginKeepOurVariablesInOneSlice(t *testing.T) {
