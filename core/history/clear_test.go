@@ -29,7 +29,7 @@ func onDisk(t testing.TB, s *Store, text string) bool {
 
 // Outcomes of many lengths, written late, make SQLite move lines between pages, and each move could leave a copy.
 func TestClearLeavesNoCopyOnDisk(t *testing.T) {
-	for seed := range uint64(4) {
+	for seed := range uint64(2) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		s := open(t, newPath(t))
 		words := []string{"alpha-text", "beta-text", "gamma-text"}

@@ -81,22 +81,21 @@ func TestUnsoundFileIsRefusedAndUntouched(t *testing.T) {
 	}
 	half := rewrite(func(b []byte) []byte { return b[:len(b)/2] })
 	for name, c := range map[string]struct {
-		lines int64
+		bytes int
 		spoil func(*testing.T, string)
 		want  string
 	}{
-		"text":              {1, rewrite(func([]byte) []byte { return []byte("not a database, but long enough to be taken for one") }), "damaged"},
-		"cut in half":       {100, half, "damaged"},
-		"large cut in half": {3 * checkedBytes / 500, half, "damaged"},
-		"page zeroed":       {100, rewrite(func(b []byte) []byte { clear(b[10*4096:][:4096]); return b }), "damaged"},
-		"another program's": {1, execute("DROP TABLE calls; PRAGMA user_version=0"), "damaged"},
-		"table missing":     {1, execute("DROP TABLE progress"), "damaged"},
-		"newer":             {1, execute("PRAGMA user_version=1000"), "newer Deskhand"},
+		"text":              {0, rewrite(func([]byte) []byte { return []byte("not a database, but long enough to be taken for one") }), "damaged"},
+		"cut in half":       {100_000, half, "damaged"},
+		"large cut in half": {2*checkedBytes + 1<<20, half, "damaged"},
+		"page zeroed":       {100_000, rewrite(func(b []byte) []byte { clear(b[10*4096:][:4096]); return b }), "damaged"},
+		"another program's": {0, execute("DROP TABLE calls; PRAGMA user_version=0"), "damaged"},
+		"table missing":     {0, execute("DROP TABLE progress"), "damaged"},
+		"newer":             {0, execute("PRAGMA user_version=1000"), "newer Deskhand"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := open(t, newPath(t))
-			add(t, s, api.Call{Output: strings.Repeat("x", 500)})
-			multiply(t, s, c.lines)
+			add(t, s, api.Call{Output: strings.Repeat("x", c.bytes)})
 			s.Close()
 			c.spoil(t, s.path)
 			before, err := os.ReadFile(s.path)

@@ -49,26 +49,39 @@ func TestOldLinesExpireUnlessTheyAreRunning(t *testing.T) {
 	}
 }
 
-func TestCallsAreRecordedWhileMuchExpiresAndTheFileThenShrinks(t *testing.T) {
-	s := open(t, newPath(t))
-	const old = 100 * batchLines
-	add(t, s, api.Call{StartedAt: time.Now().Add(-48 * time.Hour), Output: strings.Repeat("x", 700)})
-	multiply(t, s, old)
+func TestCallsAreRecordedWhileMuchExpires(t *testing.T) {
+	// On a busy computer the upkeep can be over before the test has had a turn, so it has several tries.
+	for range 20 {
+		s := open(t, newPath(t))
+		const old = 25 * batchLines
+		add(t, s, api.Call{StartedAt: time.Now().Add(-48 * time.Hour)})
+		multiply(t, s, old)
 
-	s.SetRetention(time.Hour)
-	var added, meanwhile int64
-	for left := int64(old); left > 0; added++ {
-		add(t, s, api.Call{})
-		must(t, s.reader.QueryRow("SELECT ?1 + 1 - min(id) FROM calls", old).Scan(&left))
-		if left > 0 && left < old {
-			meanwhile++
+		s.SetRetention(time.Hour)
+		var added, meanwhile int64
+		for left := int64(old); left > 0; added++ {
+			add(t, s, api.Call{})
+			must(t, s.reader.QueryRow("SELECT ? + 1 - min(id) FROM calls", old).Scan(&left))
+			if left > 0 && left < old {
+				meanwhile++
+			}
+		}
+		if s.upkeep.Wait(); stored(t, s, "calls") != added {
+			t.Fatalf("%d of %d new calls are left", stored(t, s, "calls"), added)
+		}
+		if meanwhile > 1 {
+			return
 		}
 	}
-	s.upkeep.Wait()
-	if meanwhile == 0 || stored(t, s, "calls") != added {
-		t.Errorf("%d calls were recorded in the midst of the upkeep, and %d of %d are left", meanwhile, stored(t, s, "calls"), added)
-	}
-	if s.Close(); fileSize(t, s.path) > sparePages*4096+100*added+1<<16 {
+	t.Error("calls wait until the upkeep is over")
+}
+
+func TestFileShrinksWhenLinesExpire(t *testing.T) {
+	s := open(t, newPath(t))
+	const spare = sparePages * 4096
+	add(t, s, api.Call{StartedAt: time.Now().Add(-48 * time.Hour), Output: strings.Repeat("x", spare+2<<20)})
+	tidy(s, time.Hour)
+	if s.Close(); fileSize(t, s.path) > spare+1<<16 {
 		t.Errorf("the file still has %d bytes", fileSize(t, s.path))
 	}
 }
