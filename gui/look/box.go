@@ -122,6 +122,8 @@ func (p *Pressable) Tapped(*fyne.PointEvent) {
 func (p *Pressable) TypedKey(key *fyne.KeyEvent) {
 	if !p.PointerOnly && (key.Name == fyne.KeySpace || key.Name == fyne.KeyReturn) {
 		p.Tapped(nil)
+	} else if on := fyne.CurrentApp().Driver().CanvasForObject(p); on != nil && on.OnTypedKey() != nil {
+		on.OnTypedKey()(key) // Escape closes a sheet wherever the focus is.
 	}
 }
 

@@ -1,8 +1,6 @@
 package window
 
 import (
-	"context"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -28,7 +26,7 @@ func (w *window) activity(agent string) look.Object {
 	}
 	body := l.view(w, agent, look.Choice(outcomes, "", func(outcome api.Outcome) { l.filter(func(q *api.Query) { q.Outcome = outcome }) }))
 	return fixedPage(header(w.T("Activity"), w.T("All that agents did or tried, and the changes you made."),
-		look.Button(w.T("Export…"), func() { w.export(l.query) }),
+		look.Button(w.T("Export…"), func() { w.export(w.T("Export activity"), "activity", export.Calls, l.query) }),
 		look.Button(w.T("Clear…"), func() {
 			w.confirm(w.T("Clear all activity?"), w.T("Every finished call is removed for good, also those that the filters hide."), w.T("Clear activity"),
 				func() { request(w, api.ClearCalls, api.Query{}, func(api.Cleared) { l.toNewest() }) })
@@ -109,27 +107,4 @@ func (w *window) callDetail(call api.Call) {
 	f.add(w.T("Folder"), call.Cwd, exact)
 	f.add(w.T("Output"), strings.TrimRight(call.Output, "\r\n"), block)
 	w.sheet(wideSheet, text.Visible(text.Shorten(w.Sentence(call), 200)), f.view(), w.T("Close"), w.copyButton(w.Sentence(call)+"\n"+f.plain.String()))
-}
-
-// export writes what the filters show into a new file, in a folder that the owner picks.
-func (w *window) export(query api.Query) {
-	query.Limit = 0
-	var sheet *look.Sheet
-	as := func(extension string) func() {
-		return func() {
-			sheet.Close()
-			w.pickFolder(w.T("Save here"), func(folder string) {
-				path := filepath.Join(folder, "deskhand-activity-"+time.Now().Format("2006-01-02-150405")+extension)
-				w.tell(w.T("Exporting…"))
-				background(w, func(ctx context.Context) (int, error) { return export.Calls(ctx, w.client, query, path) }, func(count int) {
-					w.alert(w.N(count, "%d line was exported", "%d lines were exported"), path)
-				})
-			})
-		}
-	}
-	sheet = w.sheet(narrowSheet, w.T("Export activity"), look.Column(10,
-		look.Paragraph(w.T("All that matches the present search and filters goes into a new file.")),
-		look.Tile(look.Setting("CSV", w.T("For a spreadsheet")), as(".csv")),
-		look.Tile(look.Setting("JSON Lines", w.T("For other programs")), as(".jsonl")),
-	), w.T("Cancel"))
 }

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"deskhand/core/api"
+	"deskhand/core/export"
 	"deskhand/core/text"
 	"deskhand/gui/look"
 )
@@ -34,6 +35,7 @@ func (w *window) notifications() look.Object {
 	body := l.view(w, "")
 	return fixedPage(header(w.T("Notifications"), w.T("Messages that agents sent to your desktop."),
 		look.Button(w.T("Mute…"), func() { request(w, api.ListAgents, api.None{}, w.muting) }),
+		look.Button(w.T("Export…"), func() { w.export(w.T("Export notifications"), "notifications", export.Notifications, l.query) }),
 		look.Button(w.T("Clear…"), func() {
 			w.confirm(w.T("Clear all notifications?"), w.T("They are removed for good, also those that the filters hide."), w.T("Clear notifications"),
 				func() { request(w, api.ClearNotifications, api.Query{}, func(api.Cleared) { l.toNewest() }) })

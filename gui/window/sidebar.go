@@ -2,6 +2,7 @@ package window
 
 import (
 	"strconv"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -20,6 +21,9 @@ type sidebar struct {
 	light         *look.Box
 	state         *look.Text
 	pause, resume *look.Pressable
+	// busyUntil keeps a stream of short calls from making the state flicker.
+	busyUntil time.Time
+	calming   *time.Timer
 }
 
 type sidebarEntry struct {
@@ -36,6 +40,8 @@ func (w *window) newSidebar() *sidebar {
 		pause:   look.Button(w.T("Pause"), func() { request(w, api.Pause, api.None{}, nil) }),
 		resume:  look.Primary(w.T("Resume"), func() { request(w, api.Resume, api.None{}, nil) }),
 	}
+	s.calming = time.AfterFunc(time.Hour, func() { fyne.Do(func() { s.showState(w) }) })
+	s.calming.Stop()
 	entry := func(name screen.Name, icon fyne.Resource, label string) look.Object {
 		e := sidebarEntry{count: look.Label("").Bold().Tint(look.OnAccent)}
 		e.badge = look.Pill(e.count, look.Accent)
@@ -81,9 +87,21 @@ func (s *sidebar) update(w *window) {
 		light = look.Caution
 	}
 	s.light.Recolor(light)
-	s.state.Set(w.State(status, status.Calls+status.Jobs > 0))
+	s.showState(w)
 	look.Reveal(s.pause, !status.Paused)
 	look.Reveal(s.resume, status.Paused)
+}
+
+func (s *sidebar) showState(w *window) {
+	const lull = time.Second
+	if w.status.Calls+w.status.Jobs > 0 {
+		s.busyUntil = time.Now().Add(lull)
+	}
+	left := time.Until(s.busyUntil)
+	s.state.Set(w.State(w.status, left > 0))
+	if left > 0 {
+		s.calming.Reset(left)
+	}
 }
 
 func logo(size float32) look.Object {

@@ -43,23 +43,12 @@ func (k *desk) searchesAndExportsActivity() {
 	k.fill("Search", "pear")
 	k.SeeNo(apple)
 	k.See(pear)
-	k.Click("Export…")
-	folder := k.pickFolder("CSV", "exports", "Save here")
-	k.See("1 line was exported")
-	files, _ := filepath.Glob(filepath.Join(folder, "*.csv"))
-	if len(files) != 1 {
-		k.t.Fatalf("the exports are %q", files)
-	}
-	if table, _ := os.ReadFile(files[0]); !strings.Contains(string(table), "pear") || strings.Contains(string(table), "apple") {
-		k.t.Errorf("the export is %q", table)
-	}
-	k.Click("OK")
+	k.exports("CSV", "tables", "pear")
 
 	calls := func() int { return len(rig.JSON[[]api.Call](k.Rig, "history", "--agent", "helper")) }
-	k.SeeNo("OK")
 	k.Click("Clear…")
 	k.See("Clear all activity?")
-	k.Press("Escape")
+	k.Press("Tab", "Escape")
 	if k.SeeNo("Clear all activity?"); calls() != 3 {
 		k.t.Error("the activity was cleared without a yes")
 	}
@@ -85,6 +74,8 @@ func (k *desk) readsNotifications() {
 	k.Click("Close")
 	k.SeeNo("Close")
 
+	k.exports("JSON Lines", "notices", "# [no](link)")
+
 	k.Click("Mute…")
 	k.Click("Mute helper")
 	k.awaitAgent("the muting", func(a policy.Agent) bool { return a.Muted })
@@ -94,5 +85,22 @@ func (k *desk) readsNotifications() {
 	k.Click("Clear notifications")
 	if k.See("No notifications"); len(stored()) != 0 {
 		k.t.Error("a notification is left")
+	}
+}
+
+// exports exports what the screen shows, which must be one line that holds the text.
+func (k *desk) exports(format, folder, text string) {
+	k.t.Helper()
+	k.Click("Export…")
+	files := filepath.Join(k.pickFolder(format, folder, "Save here"), "deskhand-*")
+	k.See("1 line was exported")
+	k.Click("OK")
+	paths, _ := filepath.Glob(files)
+	if len(paths) != 1 {
+		k.t.Fatalf("the exports are %q", paths)
+	}
+	content, _ := os.ReadFile(paths[0])
+	if k.says(string(content), text); strings.Contains(string(content), "apple") {
+		k.t.Errorf("the export holds what the search hid: %q", content)
 	}
 }

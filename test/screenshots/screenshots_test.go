@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -33,9 +34,9 @@ func TestScreenshots(t *testing.T) {
 		published               []string
 	}{
 		{"light", words.English, "", []string{"welcome", "agent", "activity", "running", "tray"}},
-		{"dark", words.English, "-dark", []string{"call"}},
+		{"dark", words.English, "-dark", nil},
 		{"light", words.Chinese, "-zh-TW", nil},
-		{"dark", words.Chinese, "-dark-zh-TW", []string{"notifications"}},
+		{"dark", words.Chinese, "-dark-zh-TW", []string{"activity"}},
 	} {
 		if *all == "" && style.published == nil {
 			continue
@@ -201,8 +202,11 @@ func (s *studio) shoot(name, text string) {
 func (s *studio) save(name string, area image.Rectangle) {
 	if path := s.path(name); path != "" {
 		var file bytes.Buffer
-		s.must((&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, s.Still().SubImage(area)))
+		s.must(png.Encode(&file, s.Still().SubImage(area)))
 		s.must(os.MkdirAll(filepath.Dir(path), 0o755))
-		s.must(os.WriteFile(path, file.Bytes(), 0o644))
+		// A palette makes the file a third of the size.
+		shrink := exec.Command("convert", "png:-", "+dither", "-colors", "255", "-strip", "png8:"+path)
+		shrink.Stdin = &file
+		s.must(shrink.Run())
 	}
 }
