@@ -57,7 +57,7 @@ func write[T any](path string, items iter.Seq2[T, error], header []string, cells
 	if err != nil {
 		return 0, fmt.Errorf("%s cannot be written: %w. Choose another folder", path, errors.Unwrap(err))
 	}
-	defer os.Remove(file.Name()) //nolint:errcheck // After the rename there is nothing to remove.
+	defer os.Remove(file.Name()) // After the rename there is nothing to remove.
 	out := bufio.NewWriter(file)
 	put := jsonLines[T](out)
 	if format == ".csv" {
