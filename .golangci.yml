@@ -14,6 +14,9 @@ linters:
     - unconvert
     - wastedassign
   settings:
+    errcheck:
+      # It asserts the failure itself, and returns it only for a closer look.
+      exclude-functions: ["(*deskhand/test/rig.Agent).Fail"]
     staticcheck:
       # Messages are sentences for people and agents, so they may have capitals and full stops.
       checks: [all, -ST1005, -QF1008]
