@@ -32,7 +32,8 @@ type clientEntry struct {
 func clientServers(t *testing.T, text, key string) map[string]clientEntry {
 	t.Helper()
 	var values map[string]any
-	data, err := []byte(strings.TrimPrefix(text, "\ufeff")), error(nil)
+	var err error
+	data := []byte(strings.TrimPrefix(text, "\ufeff"))
 	if key == "mcp_servers" {
 		err = toml.Unmarshal(data, &values)
 	} else if data, err = hujson.Standardize(data); err == nil {
