@@ -81,15 +81,15 @@ func TestTreesEndWhole(t *testing.T) {
 				o.t.Error(err)
 			}
 		}},
-		"disconnect":     {"shell.run", func(_ shellOwner, hangUp func()) { hangUp() }, true},
-		"owner's stop":   {action: "shell.run", end: func(o shellOwner, _ func()) { o.MustRun("stop", o.jobs()[0].ID) }},
-		"agent's stop":   {action: "shell.start", end: func(o shellOwner, _ func()) { o.do("shell.stop", rig.Args{"jobId": o.jobs()[0].ID}) }},
-		"revoked grant":  {action: "shell.run", end: console("agent", "set", "helper", "--allow", "none")},
-		"rotated token":  {action: "shell.start", end: console("agent", "token", "helper", "--rotate")},
-		"removed agent":  {action: "shell.start", end: console("agent", "remove", "helper")},
-		"quit, of a run": {action: "shell.run", end: console("quit")},
-		"quit, of a job": {action: "shell.start", end: console("quit")},
-		"kill -9":        {"shell.start", func(o shellOwner, _ func()) { o.engine.Kill() }, true},
+		"disconnect":    {"shell.run", func(_ shellOwner, hangUp func()) { hangUp() }, true},
+		"owner's stop":  {action: "shell.run", end: func(o shellOwner, _ func()) { o.MustRun("stop", o.jobs()[0].ID) }},
+		"agent's stop":  {action: "shell.start", end: func(o shellOwner, _ func()) { o.do("shell.stop", rig.Args{"jobId": o.jobs()[0].ID}) }},
+		"revoked grant": {action: "shell.run", end: console("agent", "set", "helper", "--allow", "none")},
+		"rotated token": {action: "shell.start", end: console("agent", "token", "helper", "--rotate")},
+		"removed agent": {action: "shell.start", end: console("agent", "remove", "helper")},
+		"quit in a run": {action: "shell.run", end: console("quit")},
+		"quit in a job": {action: "shell.start", end: console("quit")},
+		"kill -9":       {"shell.start", func(o shellOwner, _ func()) { o.engine.Kill() }, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
