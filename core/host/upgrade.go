@@ -38,7 +38,7 @@ func onReplaced(tell func()) (stop func(), err error) {
 		return nil, err
 	}
 	// Closing waits for the kernel, and nothing need wait for that.
-	stop = func() { go watcher.Close() } //nolint:errcheck // The process is about to end.
+	stop = func() { go watcher.Close() }
 	if err := watcher.Add(path); err != nil {
 		stop()
 		return nil, err

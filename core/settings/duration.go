@@ -36,15 +36,15 @@ func parseDuration(text string) (length time.Duration, err error) {
 		if match == nil {
 			return 0, strconv.ErrSyntax
 		}
-		unit, times := match[2], time.Duration(1)
+		unit, times := match[2], 1
 		if unit == "d" {
 			unit, times = "h", 24
 		}
 		part, err := time.ParseDuration(match[1] + unit)
-		if err != nil || part > (longest-length)/times {
+		if err != nil || part > (longest-length)/time.Duration(times) {
 			return 0, strconv.ErrRange
 		}
-		length, text = length+part*times, text[len(match[0]):]
+		length, text = length+part*time.Duration(times), text[len(match[0]):]
 	}
 	return length, nil
 }

@@ -81,7 +81,7 @@ func soakCall(b *testing.B, client *api.Client, i int) error {
 			got = response.Error.Code
 		}
 		if err == nil && got != want {
-			err = fmt.Errorf("%s: want %q, got %+v", name, want, response.Error)
+			err = fmt.Errorf("%s: want %q, got %q", name, want, got)
 		}
 		return response, err
 	}
