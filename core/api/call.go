@@ -2,6 +2,8 @@
 package api
 
 import (
+	"time"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -22,6 +24,9 @@ const (
 
 // MaxBodyBytes is the most that a request may carry.
 const MaxBodyBytes = 8 << 20
+
+// StallLimit is how long a client may take to send a request, and to take an answer.
+const StallLimit = 20 * time.Second
 
 // Lenient lets through the faults in JSON that the engine refuses itself, so that those calls are in the history.
 func Lenient() json.Options {

@@ -129,6 +129,7 @@ func TestFileThatItsClientCannotReadIsRefusedByLine(t *testing.T) {
 		{"cursor", "\n[]", "line 2"},
 		{"cursor", "{\n\"mcpServers\": []}", "line 2"},
 		{"cursor", "{}\n{}", "line 2"},
+		{"vscode", "// mine\r{\"servers\": {}}\r", "line 1: it ends in a bare CR"},
 		{"claude-desktop", "{\n\n// why\n}", "line 3: this client allows no comments"},
 		{"gemini", "{ // fine\n\"a\": [1,]}", "line 2: this client allows no comma"},
 		{"codex", "a = 1\r\nb = \r\n", "line 2"},

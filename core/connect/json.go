@@ -32,6 +32,10 @@ func parseTree(text string) (hujson.Value, error) {
 }
 
 func (s jsonSyntax) parse(text string) (map[string]any, error) {
+	// A client ends a comment there, and our parser would not.
+	if at := strings.IndexByte(strings.ReplaceAll(text, "\r\n", " \n"), '\r'); at >= 0 {
+		return nil, fmt.Errorf("line %d: it ends in a bare CR, not in LF or CRLF", lineAt(text, at))
+	}
 	tree, err := parseTree(text)
 	if err != nil {
 		return nil, err

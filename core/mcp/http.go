@@ -23,8 +23,6 @@ import (
 const (
 	sessionHeader = "Mcp-Session-Id"
 	versionHeader = "Mcp-Protocol-Version"
-	// stallLimit is how long a client may take to accept a message.
-	stallLimit = 20 * time.Second
 )
 
 // Handler serves Streamable HTTP, and keeps nothing between requests.
@@ -140,7 +138,7 @@ func (w *responder) startStream() {
 func (w *responder) event(message []byte) {
 	w.startStream()
 	control := http.NewResponseController(w.ResponseWriter)
-	_ = control.SetWriteDeadline(time.Now().Add(stallLimit))
+	_ = control.SetWriteDeadline(time.Now().Add(api.StallLimit))
 	_, _ = fmt.Fprintf(w, "event: message\ndata: %s\n\n", message)
 	_ = control.Flush()
 }
@@ -152,7 +150,7 @@ func (w *responder) finish(status int, message []byte) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(message)))
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(stallLimit))
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(api.StallLimit))
 	w.WriteHeader(status)
 	_, _ = w.Write(message)
 }

@@ -39,7 +39,7 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, caller *engine.Cal
 		return nil, release, nil
 	}
 	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(stallLimit))
+	_ = control.SetReadDeadline(time.Now().Add(api.StallLimit))
 	turnDown := func(status int, reason *action.Error) ([]byte, func(), *refusal) {
 		// A client that is cut off while it sends sees a broken pipe, and never the reason.
 		if r.Header.Get("Expect") == "" && r.ContentLength <= 8*api.MaxBodyBytes {
@@ -68,7 +68,7 @@ func (b *bodies) read(w http.ResponseWriter, r *http.Request, caller *engine.Cal
 		_, err = buffer.ReadFrom(io.LimitReader(r.Body, int64(api.MaxBodyBytes+1-buffer.Len())))
 	}
 	if err != nil {
-		return nil, release, &refusal{http.StatusBadRequest, action.Errorf(action.InvalidArguments, "the body did not arrive whole within %v. Send it again.", stallLimit)}
+		return nil, release, &refusal{http.StatusBadRequest, action.Errorf(action.InvalidArguments, "the body did not arrive whole within %v. Send it again.", api.StallLimit)}
 	}
 	if buffer.Len() > api.MaxBodyBytes {
 		return turnDown(http.StatusRequestEntityTooLarge, api.ErrTooLarge())

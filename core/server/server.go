@@ -16,9 +16,6 @@ import (
 	"deskhand/core/mcp"
 )
 
-// stallLimit is how long a client may take to send a request, and to take an answer.
-const stallLimit = 20 * time.Second
-
 // New returns the server of an engine's actions, and of the owner's operations.
 func New(e *engine.Engine, registry action.Registry, owner *Owner, log *slog.Logger) *http.Server {
 	agents := newMux()
@@ -28,7 +25,7 @@ func New(e *engine.Engine, registry action.Registry, owner *Owner, log *slog.Log
 	agents.Handle(api.MCPPath, mcp.Handler(registry, func(r *http.Request) mcp.Caller { return visitOf(r).caller }))
 	return &http.Server{
 		Handler:                      &guard{engine: e, agents: agents, owner: owner.mux},
-		ReadHeaderTimeout:            stallLimit,
+		ReadHeaderTimeout:            api.StallLimit,
 		MaxHeaderBytes:               16 << 10,
 		DisableGeneralOptionsHandler: true,
 		ErrorLog:                     slog.NewLogLogger(log.Handler(), slog.LevelWarn),
@@ -57,7 +54,7 @@ func send(w http.ResponseWriter, status int, data []byte) {
 	header["Content-Type"] = []string{"application/json"}
 	header["Content-Length"] = []string{strconv.Itoa(len(data))}
 	if len(data) > smallBody { // A short one fits in the socket, whatever the client does.
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(stallLimit))
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(api.StallLimit))
 	}
 	w.WriteHeader(status)
 	_, _ = w.Write(data) // The client has gone, and there is nobody to tell.

@@ -1,40 +1,23 @@
 package bench
 
 import (
-	"bufio"
-	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
-	"syscall"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"deskhand/core/api"
 	"deskhand/test/rig"
 )
 
-// BenchmarkStart times each program from its start to its first answer.
-func BenchmarkStart(b *testing.B) {
-	f, other := newField(b), rig.New(b)
-	console, address := f.Console(), regexp.MustCompile(`http://[\d.:]+\d`)
-	var serving *exec.Cmd
-	quit := func() {
-		if serving != nil {
-			check(serving.Process.Signal(syscall.SIGTERM))
-			check(serving.Wait())
-		}
-	}
-	defer quit()
-	contenders := []contender{{name: "deskhand serve", before: quit, run: func() {
-		serving = other.Command(console, "serve", "--port", "0")
-		said := bufio.NewReader(must(serving.StderrPipe()))
-		check(serving.Start())
-		check(must(http.Get(address.FindString(must(said.ReadString('\n'))) + api.HealthPath)).Body.Close())
-	}}}
+// BenchmarkMCPStart times each server from its start to its answer to initialize.
+func BenchmarkMCPStart(b *testing.B) {
+	f := newField(b)
+	console := f.Console()
+	var contenders []contender
 	starting := func(name string, start func() *stdio) {
 		server := start()
 		contenders = append(contenders, contender{name: name, before: func() { server.stop() }, run: func() { server = start() }})
@@ -49,7 +32,9 @@ func BenchmarkStart(b *testing.B) {
 func BenchmarkMCPFootprint(b *testing.B) {
 	f := newField(b)
 	server := startStdio(b, f.Command(f.Console(), "mcp", "--agent", "mcp-stdio"))
-	var listing struct{ Result struct{ Tools []jsontext.Value } }
+	var listing struct {
+		Result struct{ Tools []jsontext.Value }
+	}
 	answer := server.ask("tools/list", []byte("{}"))
 	check(json.Unmarshal(answer, &listing, json.MatchCaseInsensitiveNames(true)))
 	for range 2000 {
