@@ -32,15 +32,8 @@ func (d *Desktop) activate(ctx context.Context, app *App, window *adapter.Window
 	if window != nil {
 		recipient = *window
 	}
-	if err := d.windows.Activate(ctx, recipient); err != nil {
-		if isUnavailable(err) || ctx.Err() != nil {
-			return nil, err
-		}
-		return nil, errorf(NotActivated, "The desktop did not activate %q: %v. Ask the owner to switch to it.", app.Name, err)
-	}
-
 	var focused bool
-	settled, err := o.until(ctx, d.waits.focus, func(windows []adapter.Window) bool {
+	settled := func(windows []adapter.Window) bool {
 		app = d.group(d.index.Load(), windows).current(app)
 		wanted := app.handles
 		if window != nil {
@@ -48,14 +41,24 @@ func (d *Desktop) activate(ctx context.Context, app *App, window *adapter.Window
 		}
 		focused = slices.ContainsFunc(wanted, isActive)
 		return focused || len(wanted) == 0
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case focused:
-		return app, nil
-	case settled:
-		return nil, errorf(NotActivated, "The window of %q closed before it got the focus. Use app.list to see what is open.", app.Name)
+	}
+	// A window that is just appearing can take the focus back before we have seen it given.
+	const asks = 3
+	for range asks {
+		if err := d.windows.Activate(ctx, recipient); err != nil {
+			if isUnavailable(err) || ctx.Err() != nil {
+				return nil, err
+			}
+			return nil, errorf(NotActivated, "The desktop did not activate %q: %v. Ask the owner to switch to it.", app.Name, err)
+		}
+		switch done, err := o.until(ctx, d.waits.focus/asks, settled); {
+		case err != nil:
+			return nil, err
+		case focused:
+			return app, nil
+		case done:
+			return nil, errorf(NotActivated, "The window of %q closed before it got the focus. Use app.list to see what is open.", app.Name)
+		}
 	}
 	return nil, errorf(NotActivated, "%q is running, but the desktop did not give it the focus within %v. "+
 		"The screen may be locked, or a menu or dialog may hold the focus. Ask the owner to switch to it.", app.Name, d.waits.focus)

@@ -90,7 +90,7 @@ func TestNames(t *testing.T) {
 	if candidates := wantKind(t, err, Ambiguous).Apps; len(candidates) != 2 {
 		t.Errorf("the candidates are %+v", candidates)
 	}
-	for _, name := range []string{"calcul", "Calculater", "calculator --help", "/usr/bin/calculator"} {
+	for _, name := range []string{"calcul", "Calculatxr", "calculator --help", "/usr/bin/calculator"} {
 		_, err := d.PlanOpen(t.Context(), name)
 		if near := wantKind(t, err, NotFound).Apps; len(near) != 1 || near[0].ID != "calc" {
 			t.Errorf("%q suggests %+v", name, near)

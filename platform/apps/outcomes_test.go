@@ -26,6 +26,19 @@ func TestAnIgnoredRequestIsNoSuccess(t *testing.T) {
 	wantKind(t, err, StillOpen)
 }
 
+func TestARequestThatWasLostIsRepeated(t *testing.T) {
+	f := withEditor(window("1", "editor"))
+	f.onActivate = func(w adapter.Window) error {
+		w.Active = len(f.requests) > 1
+		f.show(w)
+		return nil
+	}
+	if app, err := do(t, f.desktop().PlanActivate, Target{App: "Editor"}); err != nil || !app.Active {
+		t.Errorf("got %+v, %v", app, err)
+	}
+	f.wantRequests(t, "activate 1", "activate 1")
+}
+
 func TestTheFocusOnASiblingDoesNotActivateAWindow(t *testing.T) {
 	sibling := window("2", "editor")
 	sibling.Active = true

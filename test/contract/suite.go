@@ -156,7 +156,7 @@ func (s suite) tellsWindowsApart() {
 				ids[w.Title] = w.ID
 			}
 		}
-		return ids[short] != "" && ids[long] != "" && ids[odd] != ""
+		return ids[short] != "" && ids[long] != "" && ids[odd] != "" && app.Active
 	})
 	s.refused(apps.NotFound, do(s, s.Desktop.PlanClose, apps.Target{App: short}))
 

@@ -59,5 +59,5 @@ func (c *changes) happened() bool {
 
 // close does not wait, since the kernel takes milliseconds to take down watches.
 func (c *changes) close() {
-	go unix.Close(c.inotify) //nolint:errcheck // Nothing was written.
+	go unix.Close(c.inotify)
 }

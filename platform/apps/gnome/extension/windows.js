@@ -20,7 +20,8 @@ function shownAs(window) {
 /** @returns {Meta.Window[]} What the window switcher shows, most recently used first. */
 function switchable() {
     const windows = global.display.get_tab_list(Meta.TabList.NORMAL_ALL, null).map(shownAs);
-    return [...new Set(windows)].filter(window => window && !window.skip_taskbar);
+    // A window has no size until its app has drawn it, and until then it cannot take the focus.
+    return [...new Set(windows)].filter(window => window && !window.skip_taskbar && window.get_frame_rect().width > 0);
 }
 
 /**
@@ -78,7 +79,7 @@ class Watcher {
 
     /** @param {Meta.Window} window */
     _follow(window) {
-        const signals = ['shown', 'notify::title', 'notify::wm-class', 'notify::gtk-application-id', 'notify::skip-taskbar'];
+        const signals = ['shown', 'size-changed', 'notify::title', 'notify::wm-class', 'notify::gtk-application-id', 'notify::skip-taskbar'];
         this._handlers.set(window, [
             ...signals.map(signal => window.connect(signal, this._changed)),
             window.connect('unmanaged', () => {
