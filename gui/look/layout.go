@@ -60,6 +60,10 @@ func Reveal(object Object, visible bool) {
 	if visible && !object.Visible() {
 		object.Show()
 		object.Refresh()
+		// Fyne knows the canvas only of what it has painted, so that alone would ask for no new frame.
+		for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+			window.Canvas().Refresh(object)
+		}
 	} else if !visible && object.Visible() {
 		object.Hide()
 	}
