@@ -10,7 +10,7 @@ DIST_GOFLAGS ?= -trimpath
 .PHONY: dist install uninstall
 
 dist: ## Build the packages and their checksums in dist/
-	DIST_GOFLAGS='$(DIST_GOFLAGS)' TRAY_LDFLAGS='$(TRAY_LDFLAGS)' packaging/dist $(PARTS)
+	DIST_GOFLAGS='$(DIST_GOFLAGS)' packaging/dist $(PARTS)
 
 install: build ## Install for this user alone, or under PREFIX
 	packaging/stage bin .tools/stage
