@@ -3,7 +3,6 @@
 package e2e_test
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -12,6 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
 
 	"deskhand/core/action"
 	"deskhand/core/api"
@@ -96,11 +98,7 @@ func BenchmarkAppsOnX11(b *testing.B) {
 		d.Install(desktop.Entry{ID: name, Name: name, Exec: fmt.Sprintf("xterm -class %s -T %[1]s -e cat", name), Extra: []string{"StartupWMClass=" + name}})
 	}
 	c.timeRequests("-after-event", "One", "Two", func(verb string) func() time.Time {
-		id := "0x" + strings.TrimLeft(d.WaitForWindow("One").ID, "0x")
-		if verb == "activate" {
-			return rootEvent(b, d, "_NET_ACTIVE_WINDOW", func(windows []string) bool { return slices.Contains(windows, id) })
-		}
-		return rootEvent(b, d, "_NET_CLIENT_LIST", func(windows []string) bool { return !slices.Contains(windows, id) })
+		return rootEvent(b, d, map[string]string{"activate": "_NET_ACTIVE_WINDOW", "close": "_NET_CLIENT_LIST"}[verb])
 	})
 
 	for i := range 2000 {
@@ -109,28 +107,25 @@ func BenchmarkAppsOnX11(b *testing.B) {
 	c.timeList("list-2000-installed", `{"installed":true}`, `"Sample `, 2000)
 }
 
-// rootEvent has xprop follow a property of the root window. Its function tells when the windows in that first met the condition.
-func rootEvent(b *testing.B, d *desktop.Xorg, property string, holds func(windows []string) bool) func() time.Time {
-	spy := d.Command("xprop", "-root", "-spy", property)
-	output, _ := spy.StdoutPipe()
-	if err := spy.Start(); err != nil {
-		b.Fatal(err)
-	}
-	lines, seen := bufio.NewScanner(output), make(chan time.Time, 1)
-	lines.Scan() // The present value.
+// rootEvent follows a property of the root window. Its function tells when that first changed.
+func rootEvent(b *testing.B, d *desktop.Xorg, property string) func() time.Time {
+	xgb.Logger.SetOutput(io.Discard) // It would tell of the missing authority file, in the midst of the figures.
+	x, err := xgb.NewConnDisplay(d.Getenv("DISPLAY"))
+	faultFree(b, err)
+	wanted, err := xproto.InternAtom(x, true, uint16(len(property)), property).Reply()
+	faultFree(b, err)
+	root := xproto.Setup(x).DefaultScreen(x).Root
+	faultFree(b, xproto.ChangeWindowAttributesChecked(x, root, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange}).Check())
+	seen := make(chan time.Time, 1)
 	go func() {
-		for lines.Scan() && !holds(strings.Fields(strings.ReplaceAll(lines.Text(), ",", " "))) {
+		defer x.Close()
+		for {
+			event, _ := x.WaitForEvent()
+			if changed, ok := event.(xproto.PropertyNotifyEvent); event == nil || ok && changed.Atom == wanted.Atom {
+				seen <- time.Now()
+				return
+			}
 		}
-		seen <- time.Now()
 	}()
-	return func() time.Time {
-		defer spy.Wait()         //nolint:errcheck // It is killed.
-		defer spy.Process.Kill() //nolint:errcheck // It runs until then.
-		select {
-		case at := <-seen:
-			return at
-		case <-time.After(time.Minute):
-			panic("xprop saw no change of " + property)
-		}
-	}
+	return func() time.Time { return <-seen }
 }
