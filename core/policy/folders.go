@@ -73,9 +73,11 @@ func (f Folders) Dir(from, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info, err := os.Stat(place.Path())
-	if err != nil {
-		return "", fmt.Errorf("the folder %.300q cannot be used: %w. Name one that exists", path, errors.Unwrap(err))
+	info := place.route.end().info
+	if info == nil { // The route does not say why.
+		if info, err = os.Stat(place.Path()); err != nil {
+			return "", fmt.Errorf("the folder %.300q cannot be used: %w. Name one that exists", path, errors.Unwrap(err))
+		}
 	}
 	if !info.IsDir() {
 		return "", invalidf("%.300q is a file. Name a folder.", path)
@@ -130,7 +132,7 @@ func (f Folders) place(from, path string, readOnly []string) (Place, error) {
 	}
 	full, granted := absolute(f.layout.Home, from, path), survey(f.approved, readOnly)
 	if granted.reach(filepath.VolumeName(full)) {
-		r, err := follow(full)
+		r, err := granted.follow(full)
 		if place, ok := granted.place(r); ok && err == nil {
 			return place, nil
 		} else if ok {

@@ -40,6 +40,16 @@ func survey(approved, readOnly []string) grants {
 	return all
 }
 
+// follow walks a full path, from the end of a granted folder's route if it starts with that folder's name.
+func (all grants) follow(path string) (route, error) {
+	for _, g := range all {
+		if rest, ok := strings.CutPrefix(path, g.name+string(filepath.Separator)); ok {
+			return route{steps: slices.Clone(g.steps), links: slices.Clone(g.links)}.walk(split(rest))
+		}
+	}
+	return follow(path)
+}
+
 // place finds the route's end in the granted folders. The nearest of them decides whether it may be written.
 func (all grants) place(r route) (Place, bool) {
 	var nearest *grant

@@ -47,6 +47,11 @@ var errLinkLoop = errors.New("its links go round in a circle")
 func follow(path string) (route, error) {
 	var r route
 	names := r.restart(path)
+	return r.walk(names)
+}
+
+// walk goes on from the route's end.
+func (r route) walk(names []string) (route, error) {
 	for len(names) > 0 {
 		name := names[0]
 		names = names[1:]
