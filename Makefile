@@ -56,9 +56,9 @@ vet: ## Run go vet for Linux, Windows and macOS
 	GOOS=windows CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc go vet ./...
 	GOOS=darwin GOARCH=arm64 go vet $(PORTABLE)
 
-bench: ## Measure beside the bare OS calls and other servers; see docs/performance.md
+bench: ## Run the benchmarks, or those that match BENCH; see docs/performance.md
 	@scripts/need build programs x11 wine wayland npm
-	scripts/bench $(ARGS)
+	scripts/bench $(BENCH)
 
 FUZZTIME ?= 30s
 fuzz: ## Run every fuzz target for FUZZTIME
