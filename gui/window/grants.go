@@ -81,6 +81,7 @@ func (w *window) pickFolder(verb string, picked func(path string)) {
 			picked(filepath.Clean(folder.Path()))
 		}
 	}, w.frame)
+	picker.SetTitleText(w.T("Choose a folder"))
 	picker.SetConfirmText(verb)
 	picker.SetView(dialog.ListView)
 	picker.Show()

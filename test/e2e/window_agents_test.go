@@ -48,7 +48,7 @@ func (k *desk) editsGrants() {
 
 	// The picker opens on the home folder, which files must not get.
 	k.Click("Add a folder…")
-	k.Click("Choose")
+	k.ClickLast("Choose")
 	k.See("That did not work")
 	k.Click("OK")
 	k.SeeNo("That did not work")

@@ -91,6 +91,7 @@ func (k *desk) pickFolder(button, name, verb string) (path string) {
 	path = filepath.Join(k.Home, name)
 	k.must(os.MkdirAll(path, 0o700))
 	k.Click(button)
+	k.Click("Home")
 	k.Click(name)
 	k.WaitFor("the picker to enter "+name, func() bool { return len(k.Find(name)) > 1 })
 	k.ClickLast(verb)

@@ -49,13 +49,24 @@ func New(t testing.TB, env ...string) *Rig {
 		reports, _ := filepath.Glob(races + ".*")
 		for _, report := range reports {
 			text, _ := os.ReadFile(report)
-			t.Errorf("%s", text)
+			for race := range strings.SplitSeq(string(text), "==================\n") {
+				if strings.Contains(race, "DATA RACE") && !withinSystray(race) {
+					t.Error(race)
+				}
+			}
 		}
 	})
 	for _, folder := range []string{r.Home, r.Work, r.Bin} {
 		r.must(os.MkdirAll(folder, 0o755))
 	}
 	return r
+}
+
+// withinSystray knows two races that no caller can avoid: systray replaces the icon's pixels, and counts the menu's versions,
+// while it answers the panel with them. The panel is told to read again after each.
+func withinSystray(race string) bool {
+	has := func(frame string) bool { return strings.Contains(race, frame) }
+	return has("systray.SetIcon(") && has("prop.(*Properties).set(") || has("systray.refresh(") && has("systray.(*tray).GetLayout(")
 }
 
 // Setenv sets a variable for the programs that start from now on.

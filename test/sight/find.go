@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -31,8 +32,13 @@ type stencil struct {
 	dark, blank []image.Point
 }
 
+// drawing keeps parallel tests apart, since Fyne shares its fonts and caches.
+var drawing sync.Mutex
+
 // stencils draws a text in each style that the window uses.
 func stencils(text string, whole bool) []stencil {
+	drawing.Lock()
+	defer drawing.Unlock()
 	bold := fyne.TextStyle{Bold: true}
 	var all []stencil
 	for _, style := range []struct {
@@ -81,7 +87,7 @@ func newStencil(drawn image.Image, whole bool) stencil {
 }
 
 // clearAround leaves room for the blur of the texts that Fyne draws itself.
-func (s stencil) clearAround(x, y int) bool {
+func (s *stencil) clearAround(x, y int) bool {
 	var ink uint8
 	for i := range 9 {
 		ink |= s.ink.GrayAt(x-1+i%3, y-1+i/3).Y
@@ -95,24 +101,36 @@ func gray(picture image.Image) *image.Gray {
 	return g
 }
 
-// find returns the middle of each place where the stencil stands on the screen, in any colour.
-//
-//go:norace
-func (s stencil) find(screen *image.Gray) []image.Point {
+// find returns the middle of each place where the stencil stands on the screen, in any colour. Its first ink must be on an edge.
+func (s *stencil) find(screen *image.Gray, edges []image.Point) []image.Point {
+	if len(s.dark) == 0 {
+		return nil
+	}
 	var found []image.Point
 	size := s.ink.Rect.Size()
-	for y := range screen.Rect.Dy() - size.Y {
-		for x := 1; x < screen.Rect.Dx()-size.X-1; x++ {
-			if from := screen.Pix[y*screen.Stride+x:]; s.mayBe(from, screen.Stride) && s.is(screen, x, y) {
-				found = append(found, image.Pt(x, y).Add(size.Div(2)))
-			}
+	room := image.Rect(1, 0, screen.Rect.Dx()-size.X-1, screen.Rect.Dy()-size.Y)
+	for _, edge := range edges {
+		if at := edge.Sub(s.dark[0]); at.In(room) && s.mayBe(screen.Pix[at.Y*screen.Stride+at.X:], screen.Stride) && s.is(screen, at.X, at.Y) {
+			found = append(found, at.Add(size.Div(2)))
 		}
 	}
 	return found
 }
 
+// edges returns the few points that differ from one just left of them.
+//
 //go:norace
-func (s stencil) mayBe(from []uint8, stride int) bool {
+func edges(screen *image.Gray) (points []image.Point) {
+	for i, pix := 3, screen.Pix; i < len(pix); i++ {
+		if pix[i] != pix[i-1] || pix[i] != pix[i-3] {
+			points = append(points, image.Point{i % screen.Stride, i / screen.Stride})
+		}
+	}
+	return points
+}
+
+//go:norace
+func (s *stencil) mayBe(from []uint8, stride int) bool {
 	for _, p := range s.dark {
 		if here := from[p.Y*stride+p.X]; max(from[0], here)-min(from[0], here) < 12 {
 			return false
@@ -138,7 +156,7 @@ func brightness(screen *image.RGBA) *image.Gray {
 }
 
 // is allows each piece to be a pixel off, since OpenGL stretches a line of text a little.
-func (s stencil) is(screen *image.Gray, x, y int) bool {
+func (s *stencil) is(screen *image.Gray, x, y int) bool {
 	for left := 0; left < s.ink.Rect.Dx(); left += piece / 2 {
 		part := image.Rect(left, 0, left+piece, s.ink.Rect.Dy()).Intersect(s.ink.Rect)
 		if max(s.likeness(part, screen, x, y), s.likeness(part, screen, x-1, y), s.likeness(part, screen, x+1, y)) < alike {
@@ -149,11 +167,13 @@ func (s stencil) is(screen *image.Gray, x, y int) bool {
 }
 
 // likeness is the size of the correlation, so light on dark counts as much as dark on light.
-func (s stencil) likeness(part image.Rectangle, screen *image.Gray, x, y int) float64 {
+//
+//go:norace
+func (s *stencil) likeness(part image.Rectangle, screen *image.Gray, x, y int) float64 {
 	var n, a, b, aa, bb, ab float64
 	for row := part.Min.Y; row < part.Max.Y; row++ {
 		for column := part.Min.X; column < part.Max.X; column++ {
-			ink, seen := float64(s.ink.GrayAt(column, row).Y), float64(screen.GrayAt(x+column, y+row).Y)
+			ink, seen := float64(s.ink.Pix[row*s.ink.Stride+column]), float64(screen.Pix[(y+row)*screen.Stride+x+column])
 			n, a, b, aa, bb, ab = n+1, a+ink, b+seen, aa+ink*ink, bb+seen*seen, ab+ink*seen
 		}
 	}

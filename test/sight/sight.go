@@ -109,9 +109,10 @@ func (o *Owner) Find(text string) []image.Point {
 		o.stencils[text] = stencils(start, !cut)
 	}
 	screen := brightness(o.Screen())
+	starts := edges(screen)
 	var found []image.Point
 	for _, s := range o.stencils[text] {
-		found = append(found, s.find(screen)...)
+		found = append(found, s.find(screen, starts)...)
 	}
 	slices.SortFunc(found, func(a, b image.Point) int { return (a.Y-b.Y)*screen.Stride + a.X - b.X })
 	var places []image.Point
