@@ -93,9 +93,11 @@ func (w *window) copy(text string) {
 }
 
 // quit ends the engine and the window, and asks first if that would end work.
-func (w *window) quit() {
+func (w *window) quit() { request(w, api.GetStatus, api.None{}, w.quitAt) }
+
+func (w *window) quitAt(now api.Status) {
 	end := func() { request(w, api.Quit, api.None{}, w.afterQuit) }
-	switch busy := w.status.Calls + w.status.Jobs; {
+	switch busy := now.Calls + now.Jobs; {
 	case w.quitting != nil:
 	case busy == 0:
 		end()

@@ -3,6 +3,7 @@ package words
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -148,7 +149,7 @@ func (w Words) Ending(call api.Call) string {
 // Field is one argument of a call.
 type Field struct{ Name, Value string }
 
-// Arguments spells out each argument of a call in the order it was sent, a list with an item a line.
+// Arguments spells out each argument of a call in the order it was sent but with the program first, a list with an item a line.
 func (w Words) Arguments(call api.Call) []Field {
 	decoder := jsontext.NewDecoder(bytes.NewReader(call.Arguments), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if open, err := decoder.ReadToken(); err != nil {
@@ -161,7 +162,11 @@ func (w Words) Arguments(call api.Call) []Field {
 		token, _ := decoder.ReadToken() // A failure shows at the next peek.
 		name := token.String()
 		value, _ := decoder.ReadValue()
-		fields = append(fields, Field{w.argumentName(name), w.argumentValue(value)})
+		at := len(fields)
+		if name == "command" {
+			at = 0
+		}
+		fields = slices.Insert(fields, at, Field{w.argumentName(name), w.argumentValue(value)})
 	}
 	return fields
 }

@@ -157,7 +157,7 @@ func TestASentenceSaysDoneOnlyOfWhatWasDone(t *testing.T) {
 
 func TestArgumentsAreSpeltOutInOrder(t *testing.T) {
 	for arguments, want := range map[string][]Field{
-		`{"command":"cat","args":["a b","c\nd"],"stdin":{"bytes":12},"timeoutMs":500}`: {
+		`{"args":["a b","c\nd"],"command":"cat","stdin":{"bytes":12},"timeoutMs":500}`: {
 			{"Program", "cat"}, {"Arguments", "'a b'\n'c\\nd'"}, {"Input", "12 bytes, not stored"}, {"timeoutMs", "500"},
 		},
 		`[1]`:   {{"As sent", "[1]"}},
