@@ -29,7 +29,9 @@ func TrayIcon(state TrayState) []byte { return read("tray/" + string(state) + ".
 func Translation(language string) []byte { return read("translations/" + language + ".json") }
 
 // ToolkitTranslation returns the texts of Fyne's own dialogs and menus in a language, in Fyne's format.
-func ToolkitTranslation(language string) []byte { return read("translations/fyne." + language + ".json") }
+func ToolkitTranslation(language string) []byte {
+	return read("translations/fyne." + language + ".json")
+}
 
 func read(name string) []byte {
 	data, _ := files.ReadFile(name) // What is not embedded is nil.

@@ -52,20 +52,27 @@ func Fill(c *fyne.Container, objects ...Object) {
 	if objects = present(objects); !slices.Equal(objects, c.Objects) {
 		c.Objects = objects
 		c.Refresh()
+		layOutAll()
 	}
 }
 
 // Reveal shows or hides an object.
 func Reveal(object Object, visible bool) {
-	if visible && !object.Visible() {
+	if visible == object.Visible() {
+		return
+	} else if visible {
 		object.Show()
-		object.Refresh()
-		// Fyne knows the canvas only of what it has painted, so that alone would ask for no new frame.
-		for _, window := range fyne.CurrentApp().Driver().AllWindows() {
-			window.Canvas().Refresh(object)
-		}
-	} else if !visible && object.Visible() {
+	} else {
 		object.Hide()
+	}
+	layOutAll()
+}
+
+// layOutAll is needed because Fyne forgets a parent's layout when two things change in one frame,
+// and asks for no frame when what changed has never been painted.
+func layOutAll() {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		window.Content().Refresh()
 	}
 }
 

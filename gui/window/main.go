@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
@@ -83,6 +84,8 @@ func show(dir home.Dir, client *api.Client, begin func(*window)) {
 	frame := a.NewWindow(details.ID)
 	frame.SetPadded(false)
 	frame.SetMaster()
+	// GLFW's last step waits for other programs, to hand the clipboard over. None may keep a closed window's process, and its lock.
+	frame.SetOnClosed(func() { time.AfterFunc(2*time.Second, func() { os.Exit(0) }) })
 	frame.Resize(fyne.NewSize(1000, 640))
 	frame.CenterOnScreen()
 	ctx, cancel := context.WithCancel(context.Background())

@@ -50,7 +50,8 @@ func New(t testing.TB, env ...string) *Rig {
 		for _, report := range reports {
 			text, _ := os.ReadFile(report)
 			for race := range strings.SplitSeq(string(text), "==================\n") {
-				if strings.Contains(race, "DATA RACE") && !withinSystray(race) {
+				// Through SetMust, systray replaces the icon while the panel may be reading it, and then tells it to read again.
+				if strings.Contains(race, "DATA RACE") && !strings.Contains(race, "prop.(*Properties).SetMust(") {
 					t.Error(race)
 				}
 			}
@@ -60,13 +61,6 @@ func New(t testing.TB, env ...string) *Rig {
 		r.must(os.MkdirAll(folder, 0o755))
 	}
 	return r
-}
-
-// withinSystray knows two races that no caller can avoid: systray replaces the icon's pixels, and counts the menu's versions,
-// while it answers the panel with them. The panel is told to read again after each.
-func withinSystray(race string) bool {
-	has := func(frame string) bool { return strings.Contains(race, frame) }
-	return has("systray.SetIcon(") && has("prop.(*Properties).set(") || has("systray.refresh(") && has("systray.(*tray).GetLayout(")
 }
 
 // Setenv sets a variable for the programs that start from now on.
