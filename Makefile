@@ -11,7 +11,7 @@ ACTIONLINT := $(TOOLS)/actionlint-v1.7.12/actionlint
 TESTFLAGS ?= -race
 GOTEST := go test -count=1 -timeout 45m $(TESTFLAGS)
 # Fyne and systray need Apple's SDK, so what imports them compiles for macOS only on a Mac.
-PORTABLE = $(shell go list ./... | grep -Ev '^deskhand/(gui|cmd/tray|test/(e2e|sight|screenshots|bench))')
+PORTABLE = $$(GOOS=darwin go list -e ./... | grep -Ev '^deskhand/(gui|cmd/tray)')
 
 .PHONY: help run build console tray test test-wide lint vet bench fuzz screenshots docs
 
