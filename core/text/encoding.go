@@ -103,7 +103,10 @@ func (e Encoding) Decode(b []byte, atEnd bool) (text string, used int, lossy boo
 
 // Encode returns the bytes of s, with no byte order mark, or says that the encoding cannot hold it.
 func (e Encoding) Encode(s string) ([]byte, error) {
-	b, err := e.orUTF8().NewEncoder().Bytes([]byte(s))
+	if e.codec == nil {
+		return []byte(s), nil
+	}
+	b, err := e.codec.NewEncoder().Bytes([]byte(s))
 	if err != nil {
 		return nil, action.Errorf(action.InvalidArguments, "the text has a character that %s cannot hold. Leave it out, or use another encoding.", fmt.Sprint(e.codec))
 	}
