@@ -77,7 +77,7 @@ func (in commandInput) spec(call *action.Call, table *jobs.Table, env *childenv.
 		return spec, action.Errorf(action.NotFound, "%v. For files use the fs actions, for apps and links app.open and system.open_url, "+
 			`or else run cmd itself: {"command":"cmd","args":["/c","dir"]}`, err)
 	} else if err != nil {
-		return spec, action.Errorf(action.NotFound, "there is no program %q on the owner's PATH, and shell built-ins and aliases do not exist here. "+
+		return spec, action.Errorf(action.NotFound, "there is no program %q on the owner's PATH, and shell built-ins and aliases do not exist here: in place of cd, pass cwd. "+
 			`For a project's own tool pass its folder: {"binDir":"node_modules/.bin"}`, in.Command)
 	}
 	if err := proc.CheckArgs(launch.Program, in.Args); err != nil {
