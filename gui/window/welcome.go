@@ -39,6 +39,13 @@ func (w *window) welcome() look.Object {
 	if w.status.Agents > 0 {
 		title, note = w.T("Add an agent"), w.T("You choose what it may do, and you see all that it does.")
 		cancel = look.Button(w.T("Cancel"), func() { w.open(screen.Agents) })
+	} else {
+		// The first agent may come from the console instead.
+		followList(w, api.ListAgents, settingsRevision, func(agents []api.Agent) {
+			if len(agents) > 0 {
+				w.showPage(screen.Agents, w.agents)
+			}
+		})
 	}
 	var tiles []look.Object
 	for _, program := range connect.Clients() {

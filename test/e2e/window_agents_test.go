@@ -38,6 +38,11 @@ func TestWindowFromTheFirstRunToTheLastAgent(t *testing.T) {
 	k.awaitSaved("the removal", func(s savedSettings) bool { return len(s.Agents) == 0 })
 	k.WaitFor("the entry to go, and the other to stay", func() bool { left := servers(); return len(left) == 1 && left["other"].Command == "other" })
 
+	k.AddAgent("typed")
+	k.See("May do nothing yet")
+	k.MustRun("agent", "remove", "typed")
+	k.See("Which program is your agent?")
+
 	k.editsSettings()
 }
 

@@ -5,7 +5,6 @@ package wine
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -45,14 +44,6 @@ func (w *Windows) Program(exe string, args ...string) *exec.Cmd {
 	cmd := w.Command("wine", append([]string{exe}, args...)...)
 	cmd.Dir = w.Drive
 	return cmd
-}
-
-// Path returns the name by which Windows programs know an absolute Linux path.
-func (w *Windows) Path(path string) string {
-	if inside, err := filepath.Rel(w.Drive, path); err == nil && filepath.IsLocal(inside) {
-		return `C:\` + strings.ReplaceAll(inside, "/", `\`)
-	}
-	return "Z:" + strings.ReplaceAll(path, "/", `\`)
 }
 
 // Run runs a command to its end, and returns all that it printed. It does not wait for what the command leaves running.
