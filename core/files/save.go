@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -75,17 +76,26 @@ func (s slot) replace(ctx context.Context, old file, data []byte) error {
 		return err
 	}
 	_ = old.Close() // Windows does not replace an open file.
-	err := ctx.Err()
-	if err == nil && !s.stillHolds(old.info) {
-		err = errChanged
-	}
-	if err == nil {
-		err = s.folder.Rename(fresh.name, s.name)
+	err := s.takeOver(ctx, fresh, old.info)
+	// A reader, an indexer or a virus scanner may have it open for a moment.
+	for pause := time.Millisecond; heldOpen(err) && pause < 2*time.Second; pause *= 2 {
+		time.Sleep(pause)
+		err = s.takeOver(ctx, fresh, old.info)
 	}
 	if err != nil {
 		_ = s.folder.Remove(fresh.name)
 	}
 	return err
+}
+
+func (s slot) takeOver(ctx context.Context, fresh slot, old fs.FileInfo) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !s.stillHolds(old) {
+		return errChanged
+	}
+	return s.folder.Rename(fresh.name, s.name)
 }
 
 func (s slot) stillHolds(old fs.FileInfo) bool {

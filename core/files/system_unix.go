@@ -14,6 +14,8 @@ import (
 // noWait keeps open from waiting on a FIFO, and from adopting a terminal.
 const noWait = unix.O_NONBLOCK | unix.O_NOCTTY
 
+func heldOpen(error) bool { return false }
+
 // openEntries opens a folder for ReadDir. A file that came from an os.Root would stat every entry, which takes
 // several times as long as reading the names, so this is a plain file for the same descriptor.
 func openEntries(folder *os.Root) (*os.File, error) {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 
@@ -9,6 +10,11 @@ import (
 
 // noWait is not needed, since pipes do not lie in folders.
 const noWait = 0
+
+// heldOpen tells whether a rename may have failed only because someone has one of its files open.
+func heldOpen(err error) bool {
+	return errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
+}
 
 func openEntries(folder *os.Root) (*os.File, error) { return folder.Open(".") }
 
