@@ -34,9 +34,10 @@ test: ## Run the unit and X11 tests
 	@scripts/need build programs shells x11 window
 	$(GOTEST) ./...
 
+# One desktop at a time, since the focus under Wine is at the mercy of a busy machine.
 test-wide: ## Run the Wine, Wayland and npm-client tests
 	@scripts/need build programs x11 wine wayland npm
-	$(GOTEST) -tags wide -run '^TestWide' $$(grep -rl --include '*_test.go' --exclude-dir node_modules '^func TestWide' . | xargs dirname | sort -u)
+	$(GOTEST) -p 1 -tags wide -run '^TestWide' $$(grep -rl --include '*_test.go' --exclude-dir node_modules '^func TestWide' . | xargs dirname | sort -u)
 
 lint: $(LINTER) $(ACTIONLINT) ## Lint the Go code, the scripts and the workflows
 	@scripts/need build lint

@@ -123,17 +123,21 @@ func TestADialogSpeaksForItsOwner(t *testing.T) {
 	d := &Windows{}
 	main := show(t, sample{title: "sample main"})
 	dialog := show(t, sample{title: "sample dialog", owner: main})
-	bringToFront(dialog)
-	await(t, d, "the dialog", func() bool { return window(owner.Front()) == dialog })
+	other := show(t, sample{title: "sample other"})
+	// A window that is just appearing can take the focus back, so this asks again, as package apps does.
+	focus := func(title string, front window, ask func()) {
+		await(t, d, title, func() bool {
+			if ours(t, d)[title].Active && window(owner.Front()) == front {
+				return true
+			}
+			ask()
+			return false
+		})
+	}
+	focus("main", dialog, func() { bringToFront(dialog) })
 	owner.User32("EnableWindow", uintptr(main), 0)
-	show(t, sample{title: "sample other"})
-	for _, title := range []string{"other", "main"} {
-		must(t, d.Activate(t.Context(), ours(t, d)[title]))
-		await(t, d, title, func() bool { return ours(t, d)[title].Active })
-	}
-	if front := window(owner.Front()); front != dialog {
-		t.Errorf("%q has the focus", front.title())
-	}
+	focus("other", other, func() { must(t, d.Activate(t.Context(), ours(t, d)["other"])) })
+	focus("main", dialog, func() { must(t, d.Activate(t.Context(), ours(t, d)["main"])) })
 
 	for _, title := range []string{"main", "other"} {
 		must(t, d.Close(t.Context(), ours(t, d)[title]))
