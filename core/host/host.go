@@ -36,6 +36,7 @@ import (
 	"deskhand/platform/notify"
 	"deskhand/platform/proc"
 	"deskhand/platform/self"
+	"deskhand/platform/slack"
 	"deskhand/platform/userenv"
 )
 
@@ -79,6 +80,7 @@ func Start(options Options) (*Host, error) {
 	if err := api.CheckOwner(); err != nil {
 		return nil, err
 	}
+	slack.Widen(time.Millisecond)
 	h := &Host{dir: options.Dir, done: make(chan struct{})}
 	if err := h.start(options); err != nil {
 		h.stop()

@@ -24,6 +24,9 @@ const (
 // keptFinished is how many finished commands, and how many finished jobs, each agent can still read.
 const keptFinished = 64
 
+// linger is how long a command that takes no input may run before it is listed, and can be ended.
+const linger = 5 * time.Millisecond
+
 // Table holds every command that runs, has left something running, or finished lately.
 type Table struct {
 	runner *proc.Runner
@@ -106,10 +109,14 @@ func (t *Table) Start(spec Spec) (*Job, error) {
 		return nil, err
 	}
 
-	j.process, err = t.runner.Start(proc.Spec{
+	command := proc.Spec{
 		Path: launch.Program, Name: launch.Command, Args: launch.Args, Dir: launch.Cwd, Env: spec.Env,
 		Stdin: launch.Job || launch.Stdin != "", Stdout: &j.stdout, Stderr: &j.stderr,
-	})
+	}
+	if !command.Stdin {
+		command.Linger = linger
+	}
+	j.process, err = t.runner.Start(command)
 
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -10,6 +10,7 @@ import (
 	"deskhand"
 	"deskhand/core/home"
 	"deskhand/platform/self"
+	"deskhand/platform/slack"
 )
 
 // Name is a screen that the window can be asked to show.
@@ -51,7 +52,7 @@ func Open(dir home.Dir, name Name, args ...string) (*exec.Cmd, error) {
 	}
 	out, err := cmd.StdoutPipe()
 	if err == nil {
-		err = cmd.Start()
+		err = slack.Start(cmd)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the window could not be started: %w. Start Deskhand again", err)

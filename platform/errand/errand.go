@@ -14,6 +14,7 @@ import (
 
 	"deskhand/platform"
 	"deskhand/platform/self"
+	"deskhand/platform/slack"
 )
 
 // ErrLate says that the child gave no answer within the errand's limit, and was ended.
@@ -75,7 +76,7 @@ func (e Errand[R]) Run(ctx context.Context, env []string, request R) (string, er
 	if home, err := os.UserHomeDir(); err == nil && isFolder(home) {
 		cmd.Dir = home
 	}
-	if err := cmd.Start(); err != nil {
+	if err := slack.Start(cmd); err != nil {
 		return "", fmt.Errorf("could not start the %s process: %w", e.Name, err)
 	}
 	defer context.AfterFunc(limited, func() { _ = cmd.Process.Kill() })()

@@ -5,9 +5,12 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"deskhand/platform/slack"
 )
 
 func becomeKeeper() error {
@@ -15,17 +18,29 @@ func becomeKeeper() error {
 	_ = os.WriteFile("/proc/self/comm", []byte("command-keeper"), 0)
 	// Go leaves the C library's signals as it found them, and posix_spawn leaves them ignored.
 	for signal := uintptr(32); signal <= 34; signal++ {
-		var standard, found [4]uint64 // A struct sigaction, which begins with the handler.
-		const ignored, setSize = 1, 8
-		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, signal, 0, uintptr(unsafe.Pointer(&found)), setSize, 0, 0)
-		if found[0] == ignored {
-			_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, signal, uintptr(unsafe.Pointer(&standard)), 0, setSize, 0, 0)
+		const ignored = 1
+		if sigaction(signal, nil)[0] == ignored {
+			sigaction(signal, new(signalAction))
 		}
 	}
+	// Children are waited for, so running Go's handler at each exit would only delay the report.
+	sigaction(uintptr(unix.SIGCHLD), new(signalAction))
 	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &unix.Sigset_t{}, nil); err != nil {
 		return err
 	}
+	slack.Widen(4 * time.Millisecond)
+	slack.Restore() // This thread forks the commands.
 	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+}
+
+// signalAction is a struct sigaction, which begins with the handler. Its zero value is the default action.
+type signalAction [4]uint64
+
+// sigaction returns the signal's action, and replaces it unless next is nil.
+func sigaction(signal uintptr, next *signalAction) (old signalAction) {
+	const setSize = 8
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, signal, uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(&old)), setSize, 0, 0)
+	return old
 }
 
 // A tree is a keeper's descendants. Every orphan among them becomes its child, so it is empty when it has none.

@@ -10,10 +10,12 @@ import (
 	"os"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"deskhand/platform/self"
+	"deskhand/platform/slack"
 )
 
 // A link is the engine's hold on one keeper.
@@ -52,7 +54,7 @@ func newLink() (*link, error) {
 	// A command can read its parent's environment, so the keeper gets only what it may need in order to load.
 	// It has two threads that block in the kernel; with fewer than two processors the runtime would keep waking.
 	cmd.Env = append(only(os.Environ(), "HOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "GOCOVERDIR"), "GOMAXPROCS=2")
-	if err := cmd.Start(); err != nil {
+	if err := slack.Start(cmd); err != nil {
 		socket.close()
 		lifeline.close()
 		return nil, err
@@ -108,10 +110,15 @@ func (l *link) start(req request, stdout, stderr io.Writer) (report, *pipes, err
 	return answer, newPipes(fds, stdout, stderr, l.buffer), nil
 }
 
+// reportsWithin passes on output for that long at most, and tells whether the keeper's next report has come.
+func (l *link) reportsWithin(limit time.Duration, p *pipes) bool {
+	return limit > 0 && p.copyUntilReadable(l.socket, time.Now().Add(limit))
+}
+
 // next passes on output until the keeper's next report, and then all that was written before that report.
 func (l *link) next(p *pipes) (report, error) {
 	defer p.flush()
-	p.copyUntilReadable(l.socket)
+	p.copyUntilReadable(l.socket, time.Time{})
 	r, _, err := l.socket.receive()
 	return r, err
 }

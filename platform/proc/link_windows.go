@@ -133,6 +133,9 @@ func (l *link) receive() (report, error) {
 	return decodeReport(data), err
 }
 
+// reportsWithin is false because output is read by goroutines here in any case.
+func (*link) reportsWithin(time.Duration, *pipes) bool { return false }
+
 // next passes on output until the keeper's next report, and then all that was written before that report.
 func (l *link) next(p *pipes) (r report, err error) {
 	p.copyDuring(func() { r, err = l.receive() })

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -35,15 +36,21 @@ func newPipes(fds []int, stdout, stderr io.Writer, buffer []byte) *pipes {
 	return p
 }
 
-// copyUntilReadable passes on output until there is something to read from socket.
-func (p *pipes) copyUntilReadable(socket descriptor) {
+// copyUntilReadable passes on output until there is something to read from socket. It gives up at the deadline, unless that is zero.
+func (p *pipes) copyUntilReadable(socket descriptor, deadline time.Time) bool {
 	polled := []unix.PollFd{
 		{Fd: int32(p.outputs[0].from), Events: unix.POLLIN},
 		{Fd: int32(p.outputs[1].from), Events: unix.POLLIN},
 		{Fd: int32(socket), Events: unix.POLLIN},
 	}
 	for polled[2].Revents == 0 {
-		if _, err := unix.Poll(polled, -1); err != nil {
+		waitMs := -1
+		if !deadline.IsZero() {
+			if waitMs = int(time.Until(deadline).Milliseconds()); waitMs <= 0 {
+				return false
+			}
+		}
+		if _, err := unix.Poll(polled, waitMs); err != nil {
 			continue // A signal, or a passing want of memory.
 		}
 		for i := range p.outputs {
@@ -55,6 +62,7 @@ func (p *pipes) copyUntilReadable(socket descriptor) {
 			}
 		}
 	}
+	return true
 }
 
 // flush passes on what the pipes hold now. Reading until they were empty could last as long as a leftover writes.

@@ -54,6 +54,8 @@ type Spec struct {
 	Stdin bool
 	// Stdout and Stderr must never block or fail. Each is called from one goroutine at a time. Nil discards.
 	Stdout, Stderr io.Writer
+	// Linger is how long Start may wait for the command to end. One that does is never handed to another goroutine.
+	Linger time.Duration
 }
 
 // Exit is how a command ended.

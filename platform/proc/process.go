@@ -86,10 +86,23 @@ func (p *Process) settle(exit Exit) {
 	})
 }
 
-// follow passes on the output and the keeper's reports until the tree is gone.
-func (p *Process) follow(r *Runner) {
+// follow passes on the output and the keeper's reports until the tree is gone. What outlasts linger goes on in a goroutine.
+func (p *Process) follow(r *Runner, linger time.Duration) {
+	if !p.keeper.reportsWithin(linger, p.pipes) {
+		go func() {
+			last, err := p.keeper.next(p.pipes)
+			p.conclude(r, last, err)
+		}()
+	} else if last, err := p.keeper.next(p.pipes); err != nil || last.left > 0 {
+		go p.conclude(r, last, err)
+	} else {
+		p.conclude(r, last, nil)
+	}
+}
+
+// conclude goes on from the report of the command's own exit.
+func (p *Process) conclude(r *Runner, last report, err error) {
 	keeper := p.keeper
-	last, err := keeper.next(p.pipes)
 	exit := exitOf(last)
 	if keeper.disturbed() {
 		exit = Exit{Code: -1, Err: errLost}

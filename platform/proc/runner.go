@@ -105,7 +105,7 @@ func (r *Runner) startOn(keeper *link, req request, spec Spec) (*Process, error)
 		return nil, startError(req, syscall.Errno(answer.value))
 	}
 	p := &Process{pid: int(answer.value), pipes: pipes, keeper: keeper, ended: make(chan struct{}), gone: make(chan struct{})}
-	go p.follow(r)
+	p.follow(r, spec.Linger)
 	return p, nil
 }
 

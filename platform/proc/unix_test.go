@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -142,4 +143,25 @@ func TestNothingIsLeftAfterMixedCommands(t *testing.T) {
 	if after := len(numbersIn(descriptorFolder)); after > before {
 		t.Errorf("%d descriptors became %d", before, after)
 	}
+}
+
+func TestStartLingersOnlyForTheCommandItself(t *testing.T) {
+	r := newRunner(t)
+	lingering := func(script string, linger time.Duration) (*Process, *capture) {
+		spec := shell(script)
+		spec.Linger = linger
+		return start(t, r, spec)
+	}
+	if p, out := lingering(`seq 100000; exit 3`, time.Hour); !isGone(p) || p.Wait().Code != 3 || !strings.HasSuffix(out.String(), "\n100000\n") {
+		t.Errorf("a short command gave %+v and %d bytes; gone: %v", p.Wait(), len(out.String()), isGone(p))
+	}
+
+	p, out := lingering(`sleep 1000 & echo pid $!`, time.Hour)
+	if exit := p.Wait(); exit.Left != 1 {
+		t.Errorf("a command with a leftover gave %+v", exit)
+	}
+	stopAll(t, p, out.pids(t, 1)...)
+
+	p, out = lingering(`echo pid $$; exec yes >&2`, 5*time.Millisecond)
+	stopAll(t, p, out.pids(t, 1)...)
 }

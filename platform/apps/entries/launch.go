@@ -21,6 +21,7 @@ import (
 	"deskhand/platform/apps/wayland/session"
 	"deskhand/platform/proc"
 	"deskhand/platform/self"
+	"deskhand/platform/slack"
 )
 
 // Launch implements adapter.Catalog.
@@ -81,7 +82,7 @@ func (e entry) start(env []string) (adapter.Launch, error) {
 	}
 	cmd := &exec.Cmd{Path: program, Args: words, Dir: folder, Env: proc.Setenv(slices.Clone(env), "PWD", folder)}
 	self.Detach(cmd)
-	if err := cmd.Start(); err != nil {
+	if err := slack.Start(cmd); err != nil {
 		return adapter.Launch{}, err
 	}
 	exited, pid := make(chan error, 1), cmd.Process.Pid
