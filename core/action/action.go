@@ -40,6 +40,8 @@ type Call struct {
 	Agent   policy.Agent
 	Folders policy.Folders
 	Limits  Limits
+	// DryRun says that the plan will not run. Otherwise a costly check that running makes anyway can be left to it.
+	DryRun bool
 	// Continue runs work that goes on after the answer. What that returns replaces the call's record in the history.
 	Continue func(work func() (Record, error))
 	// Mask hides the secrets in text that is to be stored.

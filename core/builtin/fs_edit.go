@@ -28,7 +28,7 @@ func fsEdit() *action.Action {
 		MaxArgumentsBytes: maxContentBytes,
 		Destructive:       true,
 	}, func(_ context.Context, call *action.Call, in editFileInput) (action.Plan[editFileResult], error) {
-		edit, err := files.PrepareEdit(call.Folders, files.Edit{Path: in.Path, Encoding: in.Encoding, Old: in.Old, New: in.New, All: in.All})
+		edit, err := files.PrepareEdit(call.Folders, files.Edit{Path: in.Path, Encoding: in.Encoding, Old: in.Old, New: in.New, All: in.All, DryRun: call.DryRun})
 		return action.Plan[editFileResult]{Run: func(ctx context.Context) (editFileResult, error) {
 			count, err := edit(ctx)
 			return editFileResult{Replacements: count}, err

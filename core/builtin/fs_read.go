@@ -34,7 +34,7 @@ func fsRead() *action.Action {
 		Needs:       policy.Files,
 		ReadOnly:    true,
 	}, func(_ context.Context, call *action.Call, in readFileInput) (action.Plan[readFileResult], error) {
-		read, err := files.PrepareRead(call.Folders, files.Read{Path: in.Path, Encoding: in.Encoding, Line: in.Line, Lines: in.Lines, Offset: in.Offset})
+		read, err := files.PrepareRead(call.Folders, files.Read{Path: in.Path, Encoding: in.Encoding, Line: in.Line, Lines: in.Lines, Offset: in.Offset, DryRun: call.DryRun})
 		return action.Plan[readFileResult]{Run: func(ctx context.Context) (readFileResult, error) {
 			page, err := read(ctx)
 			return readFileResult{Page: page}, err

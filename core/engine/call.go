@@ -101,7 +101,7 @@ func (f *flight) authorise(ctx context.Context, decoded any) (plan action.Plan[a
 		return plan, false, action.Errorf(action.PermissionDenied, "%s needs the %s capability, which the agent %q does not have. "+
 			"Ask the owner to grant it in the Deskhand window, or with `deskhand agent set`.", f.action.Name, needs, agent.Name)
 	}
-	call := &action.Call{Agent: agent, Folders: f.parts.Layout.Folders(agent), Limits: f.settings.Limits(), Continue: f.goOn, Mask: f.mask}
+	call := &action.Call{Agent: agent, Folders: f.parts.Layout.Folders(agent), Limits: f.settings.Limits(), DryRun: f.line.DryRun, Continue: f.goOn, Mask: f.mask}
 	if plan, err = f.action.Prepare(ctx, call, decoded); err != nil {
 		return plan, false, err
 	}

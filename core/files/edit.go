@@ -20,7 +20,7 @@ const MaxEditBytes = 64 << 20
 type Edit struct {
 	Path, Encoding string
 	Old, New       string
-	All            bool
+	All, DryRun    bool
 }
 
 // PrepareEdit checks an edit, and returns the work, which tells how many places it changed.
@@ -36,8 +36,10 @@ func PrepareEdit(folders policy.Folders, e Edit) (func(context.Context) (int, er
 	if err != nil {
 		return nil, err
 	}
-	if err := e.check(place, encoding); err != nil {
-		return nil, explain(e.Path, err)
+	if e.DryRun {
+		if err := e.check(place, encoding); err != nil {
+			return nil, explain(e.Path, err)
+		}
 	}
 	return func(ctx context.Context) (count int, err error) {
 		err = change(ctx, place, false, func(s slot) error {

@@ -67,7 +67,10 @@ func TestEditRefusalsComeBeforeTheWork(t *testing.T) {
 	} {
 		p.put("f", c.stored)
 		c.ask.Path = "f"
-		_, err := files.PrepareEdit(p.folders, c.ask)
+		_, err := p.edit(c.ask)
+		refused(t, err, c.code, c.says)
+		c.ask.DryRun = true
+		_, err = files.PrepareEdit(p.folders, c.ask)
 		refused(t, err, c.code, c.says)
 		p.holds("f", c.stored)
 	}

@@ -1,7 +1,7 @@
 // Package files lists, reads and changes files inside an agent's approved folders.
 //
 // Each Prepare function makes every check and changes nothing. What it returns does the work, and trusts none of
-// those checks, since the disk may have changed in between.
+// those checks, since the disk may have changed in between. So a read or an edit opens its file early only in a DryRun.
 package files
 
 import (
@@ -95,6 +95,10 @@ func (s slot) open(flag int) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
+	return s.openSeen(seen, flag)
+}
+
+func (s slot) openSeen(seen fs.FileInfo, flag int) (file, error) {
 	if err := regular(seen); err != nil {
 		return file{}, err
 	}
@@ -124,6 +128,25 @@ func openFile(place policy.Place, flag int) (file, error) {
 	}
 	defer s.close()
 	return s.open(flag)
+}
+
+// openToRead leaves the whole path to os.Root, which takes a third of the system calls. Unless that leads to the very
+// file that was checked, the walk from folder to folder decides.
+func openToRead(place policy.Place) (file, error) {
+	root, err := place.OpenRoot()
+	if err != nil {
+		return file{}, err
+	}
+	defer root.Close()
+	if seen := place.Seen(); seen != nil {
+		if f, err := (slot{root, place.Rel}).openSeen(seen, os.O_RDONLY); err == nil {
+			if os.SameFile(seen, f.info) {
+				return f, nil
+			}
+			_ = f.Close()
+		}
+	}
+	return openFile(place, os.O_RDONLY)
 }
 
 func regular(info fs.FileInfo) error {

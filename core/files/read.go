@@ -1,9 +1,9 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"os"
 
 	"deskhand/core/policy"
 	"deskhand/core/text"
@@ -19,6 +19,7 @@ type Read struct {
 	Line, Lines int64
 	// Offset is the byte to start at. With it, Line only tells which line that is.
 	Offset int64
+	DryRun bool
 }
 
 // Page is a part of a file.
@@ -43,13 +44,15 @@ func PrepareRead(folders policy.Folders, r Read) (func(context.Context) (Page, e
 	if err != nil {
 		return nil, err
 	}
-	f, err := openFile(place, os.O_RDONLY)
-	if err != nil {
-		return nil, explain(r.Path, err)
+	if r.DryRun {
+		f, err := openToRead(place)
+		if err != nil {
+			return nil, explain(r.Path, err)
+		}
+		_ = f.Close()
 	}
-	_ = f.Close()
 	return func(ctx context.Context) (Page, error) {
-		f, err := openFile(place, os.O_RDONLY)
+		f, err := openToRead(place)
 		if err != nil {
 			return Page{}, explain(r.Path, err)
 		}
@@ -63,10 +66,8 @@ func (r Read) page(ctx context.Context, f file, asked text.Encoding) (Page, erro
 	page := Page{Size: f.info.Size()}
 	// The spare bytes allow for a byte order mark, and show whether more follows.
 	const spare = 4
-	buffer := make([]byte, PageBytes+spare)
-	if page.Size > 0 && page.Size < PageBytes { // Files that the kernel makes up claim to be empty.
-		buffer = buffer[:page.Size+spare]
-	}
+	// Files that the kernel makes up claim to be empty.
+	buffer := make([]byte, min(cmp.Or(page.Size, PageBytes), PageBytes)+spare)
 	b, err := f.readAt(buffer, 0)
 	if err != nil {
 		return Page{}, err

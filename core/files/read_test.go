@@ -63,7 +63,10 @@ func TestReadRefusalsComeBeforeTheWork(t *testing.T) {
 		{files.Read{Path: "../outside"}, action.PermissionDenied, "outside"},
 		{files.Read{Path: "sub/f", Encoding: "klingon"}, action.InvalidArguments, "unknown"},
 	} {
-		_, err := files.PrepareRead(p.folders, c.ask)
+		_, err := p.read(c.ask)
+		refused(t, err, c.code, c.says)
+		c.ask.DryRun = true
+		_, err = files.PrepareRead(p.folders, c.ask)
 		refused(t, err, c.code, c.says)
 	}
 }

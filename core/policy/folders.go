@@ -3,6 +3,7 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,9 @@ type Place struct {
 // Path is the full path.
 func (p Place) Path() string { return p.route.end().path }
 
+// Seen describes what was at the path when it was checked. It is nil if nothing was.
+func (p Place) Seen() fs.FileInfo { return p.route.end().info }
+
 // ErrMoved says that a path no longer leads where it did when it was checked.
 const ErrMoved = DeniedError("a folder or file on the path was replaced while the call ran, so it was not followed. Try again.")
 
@@ -73,7 +77,7 @@ func (f Folders) Dir(from, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info := place.route.end().info
+	info := place.Seen()
 	if info == nil { // The route does not say why.
 		if info, err = os.Stat(place.Path()); err != nil {
 			return "", fmt.Errorf("the folder %.300q cannot be used: %w. Name one that exists", path, errors.Unwrap(err))

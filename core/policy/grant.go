@@ -104,12 +104,12 @@ func (l Layout) CheckGrant(before, after Agent) error {
 }
 
 func (l Layout) checkForFiles(folder route) error {
-	home, _ := follow(l.Home)
+	home, _ := folder.beside(l.Home)
 	if home.in(folder) {
 		return deniedf("file access cannot be combined with %q, which is or holds the home folder: that has your keys, and start-up files that run as programs. "+
 			"Approve a project's folder instead.", folder.end().path)
 	}
-	data, _ := follow(l.Data)
+	data, _ := folder.beside(l.Data)
 	if data.in(folder) || folder.in(data) {
 		return deniedf("file access cannot be combined with %q, which overlaps Deskhand's data folder: that has the tokens and the grants. "+
 			"Approve a project's folder instead.", folder.end().path)

@@ -38,7 +38,10 @@ func (r route) linkedFrom(folder route) bool {
 	return slices.ContainsFunc(r.links, func(steps []step) bool { return slices.ContainsFunc(steps, folder.end().is) })
 }
 
-const maxLinks = 40
+const (
+	maxLinks   = 40
+	usualDepth = 8
+)
 
 var errLinkLoop = errors.New("its links go round in a circle")
 
@@ -48,6 +51,16 @@ func follow(path string) (route, error) {
 	var r route
 	names := r.restart(path)
 	return r.walk(names)
+}
+
+// beside is follow for a path that may begin as the route does. It does not look at those folders again.
+func (r route) beside(path string) (route, error) {
+	for i, shared := range slices.Backward(r.steps) {
+		if rest, ok := strings.CutPrefix(path, shared.path); ok && (i == 0 || rest == "" || os.IsPathSeparator(rest[0])) {
+			return route{steps: slices.Clone(r.steps[:i+1])}.walk(split(rest))
+		}
+	}
+	return follow(path)
 }
 
 // walk goes on from the route's end.
@@ -89,7 +102,7 @@ func (r *route) restart(path string) []string {
 	volume := filepath.VolumeName(path)
 	root := step{path: volume + string(filepath.Separator)}
 	root.info, _ = os.Stat(root.path)
-	r.steps = append(r.steps[:0], root)
+	r.steps = append(slices.Grow(r.steps[:0], usualDepth), root)
 	return split(path[len(volume):])
 }
 

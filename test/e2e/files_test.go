@@ -56,6 +56,24 @@ func TestFilesWriteReadEditAndList(t *testing.T) {
 	s.holds("old.txt", "")
 }
 
+func TestFilesDryRunsMakeEveryCheck(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "--allow", "files")
+	s.WriteFile("notes", "one")
+	dry := func(name, arguments string, code action.Code) {
+		t.Helper()
+		request := rig.Request(name, arguments)
+		request.DryRun = true
+		s.ends(s.agent.Go(t.Context(), request), code)
+	}
+	dry("fs.read", `{"path":"missing"}`, action.NotFound)
+	dry("fs.read", `{"path":"notes"}`, "")
+	dry("fs.edit", `{"path":"notes","old":"two","new":"2"}`, action.NotFound)
+	dry("fs.edit", `{"path":"notes","old":"one","new":"1"}`, "")
+	dry("fs.write", `{"path":"notes","content":"1"}`, action.Conflict)
+	s.holds("notes", "one")
+}
+
 func TestFilesFromJobStandsInForARedirect(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "--allow", "shell,files")
