@@ -31,6 +31,12 @@ func (d descriptor) Write(b []byte) (written int, err error) {
 	return written, err
 }
 
+// await blocks until there is something to read. A socket's reader that blocked in the read itself would also be
+// woken each time that the other side took what it had sent.
+func (d descriptor) await() {
+	_, _ = uninterrupted(func() (int, error) { return unix.Poll([]unix.PollFd{{Fd: int32(d), Events: unix.POLLIN}}, -1) })
+}
+
 func (d descriptor) close() { _ = unix.Close(int(d)) }
 
 // send writes a report, with copies of fds, to a socket. If the engine is gone, the lifeline says so.

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"os"
+	"os/signal"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,14 +18,17 @@ func becomeKeeper() error {
 	// The name would be "exe". It lacks the app's own, so that killing the app by name leaves us to clean up.
 	_ = os.WriteFile("/proc/self/comm", []byte("command-keeper"), 0)
 	// Go leaves the C library's signals as it found them, and posix_spawn leaves them ignored.
-	for signal := uintptr(32); signal <= 34; signal++ {
+	for number := unix.Signal(32); number <= 34; number++ {
 		const ignored = 1
-		if sigaction(signal, nil)[0] == ignored {
-			sigaction(signal, new(signalAction))
+		if sigaction(number, nil)[0] == ignored {
+			sigaction(number, new(signalAction))
 		}
 	}
-	// Children are waited for, so running Go's handler at each exit would only delay the report.
-	sigaction(uintptr(unix.SIGCHLD), new(signalAction))
+	// Each signal that Go handles costs every fork a system call, and nobody has cause to send a keeper the real-time ones.
+	for number := unix.Signal(35); number <= 64; number++ {
+		unhandle(number)
+	}
+	unhandle(unix.SIGCHLD) // Children are waited for, and the handler would only delay the report.
 	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &unix.Sigset_t{}, nil); err != nil {
 		return err
 	}
@@ -33,13 +37,19 @@ func becomeKeeper() error {
 	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 }
 
+// unhandle gives a signal its default action. Go lets go of one only by ignoring it, which a command would inherit.
+func unhandle(number unix.Signal) {
+	signal.Ignore(number)
+	sigaction(number, new(signalAction))
+}
+
 // signalAction is a struct sigaction, which begins with the handler. Its zero value is the default action.
 type signalAction [4]uint64
 
 // sigaction returns the signal's action, and replaces it unless next is nil.
-func sigaction(signal uintptr, next *signalAction) (old signalAction) {
+func sigaction(number unix.Signal, next *signalAction) (old signalAction) {
 	const setSize = 8
-	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, signal, uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(&old)), setSize, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number), uintptr(unsafe.Pointer(next)), uintptr(unsafe.Pointer(&old)), setSize, 0, 0)
 	return old
 }
 

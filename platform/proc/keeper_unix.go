@@ -53,6 +53,7 @@ func keep([]string) int {
 		// The pipes are made while nobody waits. They serve one command: it may hand them to some other process.
 		var s streams
 		err := s.open()
+		keeperSocket.await()
 		if req.readNext(requests) != nil || !k.serve(req, &s, err) {
 			return 0
 		}

@@ -26,8 +26,8 @@ type link struct {
 	// lifeline carries the order to stop. By closing, it tells the keeper that the engine is gone.
 	lifeline descriptor
 	// env is the environment that the keeper remembers.
-	env    []string
-	buffer []byte
+	env     []string
+	buffers *[2][readSize]byte
 
 	wasStopped atomic.Bool
 	// reaped is closed when the keeper has exited and stranded is set.
@@ -59,7 +59,7 @@ func newLink() (*link, error) {
 		lifeline.close()
 		return nil, err
 	}
-	l := &link{pid: cmd.Process.Pid, socket: socket, lifeline: lifeline, buffer: make([]byte, readSize), reaped: make(chan struct{})}
+	l := &link{pid: cmd.Process.Pid, socket: socket, lifeline: lifeline, buffers: new([2][readSize]byte), reaped: make(chan struct{})}
 	_ = cmd.Process.Release()
 	go l.supervise()
 	return l, nil
@@ -95,6 +95,7 @@ func (l *link) start(req request, stdout, stderr io.Writer) (report, *pipes, err
 	if _, err := l.socket.Write(req.encode()); err != nil {
 		return report{}, nil, errUnheard
 	}
+	l.socket.await()
 	answer, fds, err := l.socket.receive()
 	switch {
 	case errors.Is(err, unix.ECONNRESET): // The socket was closed with the request still in it.
@@ -107,20 +108,21 @@ func (l *link) start(req request, stdout, stderr io.Writer) (report, *pipes, err
 		closeAll(fds)
 		return report{}, nil, fmt.Errorf("the command was ended as it began, because its output could not be read: %w", unix.EMFILE)
 	}
-	return answer, newPipes(fds, stdout, stderr, l.buffer), nil
+	return answer, newPipes(fds, stdout, stderr, l.buffers), nil
 }
 
-// reportsWithin passes on output for that long at most, and tells whether the keeper's next report has come.
-func (l *link) reportsWithin(limit time.Duration, p *pipes) bool {
-	return limit > 0 && p.copyUntilReadable(l.socket, time.Now().Add(limit))
-}
-
-// next passes on output until the keeper's next report, and then all that was written before that report.
-func (l *link) next(p *pipes) (report, error) {
-	defer p.flush()
-	p.copyUntilReadable(l.socket, time.Time{})
+func (l *link) receive() (report, error) {
 	r, _, err := l.socket.receive()
 	return r, err
+}
+
+// receiveWithin is next for a report that comes within limit, on this goroutine alone.
+func (l *link) receiveWithin(limit time.Duration, p *pipes) (report, error) {
+	if !p.copyUntilReadable(l.socket, limit) {
+		return report{}, errNotYet
+	}
+	defer p.flush()
+	return l.receive()
 }
 
 func (l *link) orderStop() { _, _ = l.lifeline.Write([]byte{0}) }

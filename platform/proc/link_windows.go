@@ -102,7 +102,7 @@ func (l *link) ask(req request, p *pipes, writers ...io.Writer) (report, error) 
 		}
 		h.Streams[1+i], h.Outputs[i] = l.lend(theirs), l.lend(ours)
 		closeHandles(theirs)
-		p.outputs = append(p.outputs, output{handle: ours, from: os.NewFile(uintptr(ours), "output"), to: to})
+		p.outputs = append(p.outputs, &output{handle: ours, from: os.NewFile(uintptr(ours), "output"), to: to})
 	}
 	message, _ := binary.Append(nil, binary.NativeEndian, h)
 	if h.Outputs[1] == 0 { // Nothing can be lent to a process that is ending.
@@ -133,14 +133,8 @@ func (l *link) receive() (report, error) {
 	return decodeReport(data), err
 }
 
-// reportsWithin is false because output is read by goroutines here in any case.
-func (*link) reportsWithin(time.Duration, *pipes) bool { return false }
-
-// next passes on output until the keeper's next report, and then all that was written before that report.
-func (l *link) next(p *pipes) (r report, err error) {
-	p.copyDuring(func() { r, err = l.receive() })
-	return r, err
-}
+// receiveWithin never waits, since output is read by goroutines here in any case.
+func (*link) receiveWithin(time.Duration, *pipes) (report, error) { return report{}, errNotYet }
 
 func (l *link) orderStop() {
 	_, _ = l.lifeline.Write([]byte{0})

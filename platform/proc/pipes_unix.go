@@ -11,53 +11,54 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// readSize is what a pipe holds by default.
-const readSize = 64 << 10
-
-// pipes are the engine's ends of a command's standard streams.
-type pipes struct {
-	stdin   io.WriteCloser
-	outputs [2]output
-	buffer  []byte
-}
+const (
+	// readSize is what a pipe holds by default.
+	readSize = 64 << 10
+	// heavyOutput is where a larger pipe begins to pay. Pipe memory is rationed for each user, so others get none.
+	heavyOutput = 512 << 10
+)
 
 type output struct {
 	from descriptor
-	to   io.Writer
+	// file owns the descriptor, once it has been given to Go's poller.
+	file   *os.File
+	to     io.Writer
+	buffer []byte
 	// copied counts bytes up to the point where the pipe is enlarged.
 	copied int
 }
 
-func newPipes(fds []int, stdout, stderr io.Writer, buffer []byte) *pipes {
-	p := &pipes{buffer: buffer, outputs: [2]output{{from: descriptor(fds[0]), to: stdout}, {from: descriptor(fds[1]), to: stderr}}}
+func newPipes(fds []int, stdout, stderr io.Writer, buffers *[2][readSize]byte) *pipes {
+	p := &pipes{outputs: []*output{
+		{from: descriptor(fds[0]), to: stdout, buffer: buffers[0][:]},
+		{from: descriptor(fds[1]), to: stderr, buffer: buffers[1][:]},
+	}}
 	if len(fds) > 2 {
 		p.stdin = os.NewFile(uintptr(fds[2]), "stdin")
 	}
 	return p
 }
 
-// copyUntilReadable passes on output until there is something to read from socket. It gives up at the deadline, unless that is zero.
-func (p *pipes) copyUntilReadable(socket descriptor, deadline time.Time) bool {
+// copyUntilReadable passes on output until there is something to read from socket, and tells whether that came in time.
+func (p *pipes) copyUntilReadable(socket descriptor, limit time.Duration) bool {
 	polled := []unix.PollFd{
 		{Fd: int32(p.outputs[0].from), Events: unix.POLLIN},
 		{Fd: int32(p.outputs[1].from), Events: unix.POLLIN},
 		{Fd: int32(socket), Events: unix.POLLIN},
 	}
-	for polled[2].Revents == 0 {
-		waitMs := -1
-		if !deadline.IsZero() {
-			if waitMs = int(time.Until(deadline).Milliseconds()); waitMs <= 0 {
-				return false
-			}
+	for start := time.Now(); polled[2].Revents == 0; {
+		leftMs := int((limit - time.Since(start)).Milliseconds())
+		if leftMs <= 0 {
+			return false
 		}
-		if _, err := unix.Poll(polled, waitMs); err != nil {
+		if _, err := unix.Poll(polled, leftMs); err != nil {
 			continue // A signal, or a passing want of memory.
 		}
-		for i := range p.outputs {
+		for i, out := range p.outputs {
 			if polled[i].Revents == 0 {
 				continue
 			}
-			if _, err := p.outputs[i].copyOnce(p.buffer); err != nil && !errors.Is(err, unix.EAGAIN) {
+			if _, err := out.copyOnce(out.from); err != nil && !errors.Is(err, unix.EAGAIN) {
 				polled[i].Fd = -1
 			}
 		}
@@ -65,23 +66,32 @@ func (p *pipes) copyUntilReadable(socket descriptor, deadline time.Time) bool {
 	return true
 }
 
-// flush passes on what the pipes hold now. Reading until they were empty could last as long as a leftover writes.
-func (p *pipes) flush() {
-	for i := range p.outputs {
-		out := &p.outputs[i]
-		held, err := unix.IoctlGetInt(int(out.from), ioctlBytesHeld)
-		for held > 0 && err == nil {
-			var n int
-			n, err = out.copyOnce(p.buffer)
-			held -= n
-		}
+func (o *output) pollable() *os.File {
+	if o.file == nil {
+		o.file = os.NewFile(uintptr(o.from), "output")
+	}
+	return o.file
+}
+
+func (o *output) copyAll() {
+	for err := error(nil); err == nil; {
+		_, err = o.copyOnce(o.file)
 	}
 }
 
-func (o *output) copyOnce(buffer []byte) (int, error) {
-	n, err := o.from.Read(buffer)
+func (o *output) copyHeld() {
+	held, err := unix.IoctlGetInt(int(o.from), ioctlBytesHeld)
+	for held > 0 && err == nil {
+		var n int
+		n, err = o.copyOnce(o.from)
+		held -= n
+	}
+}
+
+func (o *output) copyOnce(from io.Reader) (int, error) {
+	n, err := from.Read(o.buffer)
 	if n > 0 {
-		_, _ = o.to.Write(buffer[:n])
+		_, _ = o.to.Write(o.buffer[:n])
 	}
 	if o.copied < heavyOutput {
 		if o.copied += n; o.copied >= heavyOutput {
@@ -91,13 +101,10 @@ func (o *output) copyOnce(buffer []byte) (int, error) {
 	return n, err
 }
 
-// heavyOutput is where a larger pipe begins to pay. Pipe memory is rationed for each user, so others get none.
-const heavyOutput = 512 << 10
-
-func (p *pipes) close() {
-	p.outputs[0].from.close()
-	p.outputs[1].from.close()
-	if p.stdin != nil {
-		_ = p.stdin.Close()
+func (o *output) close() {
+	if o.file != nil {
+		_ = o.file.Close()
+	} else {
+		o.from.close()
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"io"
 	"os"
-	"sync"
 	"time"
 	"unsafe"
 
@@ -17,12 +16,6 @@ var (
 	kernel32      = windows.NewLazySystemDLL("kernel32.dll")
 	peekNamedPipe = kernel32.NewProc("PeekNamedPipe")
 )
-
-// pipes are the engine's ends of a command's standard streams.
-type pipes struct {
-	stdin   io.WriteCloser
-	outputs []output
-}
 
 type output struct {
 	handle windows.Handle
@@ -50,33 +43,15 @@ func newPipe(flow uint32) (ours, theirs windows.Handle, err error) {
 	return ours, theirs, nil
 }
 
-// copyDuring passes on output while wait runs, and then what the pipes hold at that point. Reading until they
-// were empty could last as long as a leftover writes.
-func (p *pipes) copyDuring(wait func()) {
-	var copying sync.WaitGroup
-	for _, out := range p.outputs {
-		copying.Go(func() {
-			_, _ = io.Copy(out.to, out.from)
-		})
-	}
-	wait()
-	for _, out := range p.outputs {
-		_ = out.from.SetReadDeadline(time.Unix(1, 0))
-	}
-	copying.Wait()
-	for _, out := range p.outputs {
-		_ = out.from.SetReadDeadline(time.Time{})
-		var held uint32
-		_, _, _ = peekNamedPipe.Call(uintptr(out.handle), 0, 0, 0, uintptr(unsafe.Pointer(&held)), 0)
-		_, _ = io.CopyN(out.to, out.from, int64(held))
-	}
+func (o *output) pollable() *os.File { return o.from }
+
+func (o *output) copyAll() { _, _ = io.Copy(o.to, o.from) }
+
+func (o *output) copyHeld() {
+	_ = o.from.SetReadDeadline(time.Time{})
+	var held uint32
+	_, _, _ = peekNamedPipe.Call(uintptr(o.handle), 0, 0, 0, uintptr(unsafe.Pointer(&held)), 0)
+	_, _ = io.CopyN(o.to, o.from, int64(held))
 }
 
-func (p *pipes) close() {
-	for _, out := range p.outputs {
-		_ = out.from.Close()
-	}
-	if p.stdin != nil {
-		_ = p.stdin.Close()
-	}
-}
+func (o *output) close() { _ = o.from.Close() }

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"errors"
 	"io"
 	"sync"
 	"time"
@@ -88,16 +89,25 @@ func (p *Process) settle(exit Exit) {
 
 // follow passes on the output and the keeper's reports until the tree is gone. What outlasts linger goes on in a goroutine.
 func (p *Process) follow(r *Runner, linger time.Duration) {
-	if !p.keeper.reportsWithin(linger, p.pipes) {
-		go func() {
-			last, err := p.keeper.next(p.pipes)
-			p.conclude(r, last, err)
-		}()
-	} else if last, err := p.keeper.next(p.pipes); err != nil || last.left > 0 {
-		go p.conclude(r, last, err)
-	} else {
+	last, err := p.keeper.receiveWithin(linger, p.pipes)
+	if err == nil && last.left == 0 {
 		p.conclude(r, last, nil)
+		return
 	}
+	go func() {
+		if errors.Is(err, errNotYet) {
+			last, err = p.next()
+		}
+		p.conclude(r, last, err)
+	}()
+}
+
+var errNotYet = errors.New("the keeper has not reported yet")
+
+// next passes on output until the keeper's next report, and then all that was written before that report.
+func (p *Process) next() (r report, err error) {
+	p.pipes.copyDuring(func() { r, err = p.keeper.receive() })
+	return r, err
 }
 
 // conclude goes on from the report of the command's own exit.
@@ -112,7 +122,7 @@ func (p *Process) conclude(r *Runner, last report, err error) {
 		if exit.Err == nil {
 			p.settle(exit)
 		}
-		last, err = keeper.next(p.pipes)
+		last, err = p.next()
 	}
 	if err != nil {
 		p.stranded = keeper.abandon()
