@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -13,6 +14,9 @@ func (s *Store) clear(ctx context.Context, t table, q api.Query) (total int64, e
 	where, values, err := t.filter(q)
 	if err != nil {
 		return 0, err
+	}
+	if err := s.batch(s.fold); err != nil {
+		return 0, s.explain(err)
 	}
 	oldest, before, err := t.span(ctx, s.reader, math.MaxInt64)
 	for before++; err == nil && before > oldest; before -= batchLines {
@@ -26,12 +30,13 @@ func (s *Store) clear(ctx context.Context, t table, q api.Query) (total int64, e
 	return total, s.scrub()
 }
 
-// scrub writes the file afresh and empties its write-ahead log, while calls wait. Deleting a line zeroes it,
+// scrub writes the file afresh and empties its write-ahead log. Deleting a line zeroes it,
 // but not the copies that SQLite left behind when it moved that line from page to page.
 func (s *Store) scrub() error {
 	var busy bool
 	err := s.batch(func() error {
-		if err := s.saveProgress(); err != nil {
+		// After a power cut, a journal that only seemed empty would bring the lines back.
+		if err := errors.Join(s.journal.file.Sync(), s.saveProgress()); err != nil {
 			return err
 		}
 		if _, err := s.writer.Exec("VACUUM"); err != nil {

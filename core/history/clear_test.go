@@ -85,6 +85,7 @@ func TestClearSaysSoIfAReaderKeepsTheTextOnDisk(t *testing.T) {
 	t.Parallel()
 	s := open(t, newPath(t))
 	add(t, s, api.Call{Output: "private-text"})
+	catchUp(t, s)
 	rows, err := s.reader.Query("SELECT id FROM calls")
 	must(t, err)
 	if _, err := s.ClearCalls(t.Context(), api.Query{}); err == nil || !strings.Contains(err.Error(), "clear again") {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"log/slog"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -66,10 +67,26 @@ func add(t failer, s *Store, c api.Call) api.Call {
 	return c
 }
 
+// pause locks the store at a moment when no upkeep is under way.
+func pause(s *Store) {
+	for s.mu.Lock(); s.tidying; s.mu.Lock() {
+		s.mu.Unlock()
+		runtime.Gosched()
+	}
+}
+
+// catchUp returns once the database has every line, and the upkeep that this brought on is over.
+func catchUp(t failer, s *Store) {
+	t.Helper()
+	must(t, s.batch(s.fold))
+	pause(s)
+	s.mu.Unlock()
+}
+
 // multiply copies the calls that there are, in turn, until there are count. It is far quicker than adding them.
 func multiply(t testing.TB, s *Store, count int64) {
 	t.Helper()
-	s.upkeep.Wait()
+	catchUp(t, s)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	columns := callColumns[len("id, "):] + ", outcome"
@@ -79,4 +96,5 @@ func multiply(t testing.TB, s *Store, count int64) {
 		must(t, err)
 		s.lastID += more
 	}
+	s.foldedID = s.lastID
 }

@@ -54,50 +54,53 @@ func (t table) filter(q api.Query) (where string, values []any, err error) {
 	return strings.Join(conditions, " AND "), values, nil
 }
 
+// querier is the readers, or a transaction of the writer.
+type querier interface {
+	QueryContext(ctx context.Context, query string, values ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, values ...any) *sql.Row
+}
+
 func list[T any](ctx context.Context, s *Store, t table, columns string, q api.Query, scan func(*sql.Rows) (T, int64, error)) (api.Page[T], error) {
 	var page api.Page[T]
 	where, values, err := t.filter(q)
 	if err != nil {
 		return page, err
 	}
-	s.mu.Lock()
-	s.tidyIfDue()
-	cutoff := s.cutoff()
-	s.mu.Unlock()
 	// What has expired is not shown while it waits to be deleted.
-	where, values = where+" AND (started_at > ? OR NOT "+t.finished+")", append(values, cutoff)
-
-	oldest, newest, err := t.span(ctx, s.reader, cmp.Or(q.Before, math.MaxInt64))
-	if err != nil {
-		return page, s.explain(err)
-	}
-	limit, floor := min(cmp.Or(max(q.Limit, 0), defaultPage), largestPage), newest-pageSpan+1
-	rows, err := s.reader.QueryContext(ctx, "SELECT "+columns+" FROM "+t.name+" WHERE "+where+" AND id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?",
-		append(values, floor, newest, limit)...)
-	if err != nil {
-		return page, s.explain(err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		item, id, err := scan(rows)
+	query := "SELECT " + columns + " FROM " + t.name + " WHERE " + where + " AND (started_at > ? OR NOT " + t.finished + ") AND id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?"
+	err = s.view(func(db querier, cutoff int64) error {
+		oldest, newest, err := t.span(ctx, db, cmp.Or(q.Before, math.MaxInt64))
 		if err != nil {
-			return page, s.explain(err)
+			return err
 		}
-		if page.Items = append(page.Items, item); len(page.Items) == limit {
-			floor = id
+		limit, floor := min(cmp.Or(max(q.Limit, 0), defaultPage), largestPage), newest-pageSpan+1
+		rows, err := db.QueryContext(ctx, query, append(values, cutoff, floor, newest, limit)...)
+		if err != nil {
+			return err
 		}
-	}
-	if err := rows.Err(); err != nil {
+		defer rows.Close()
+		for rows.Next() {
+			item, id, err := scan(rows)
+			if err != nil {
+				return err
+			}
+			if page.Items = append(page.Items, item); len(page.Items) == limit {
+				floor = id
+			}
+		}
+		if floor > oldest {
+			page.Next = floor
+		}
+		return rows.Err()
+	})
+	if err != nil {
 		return page, s.explain(err)
-	}
-	if floor > oldest {
-		page.Next = floor
 	}
 	return page, nil
 }
 
 // span returns the oldest id, and the newest one below before. Both are 0 for an empty table.
-func (t table) span(ctx context.Context, db *sql.DB, before int64) (oldest, newest int64, err error) {
+func (t table) span(ctx context.Context, db querier, before int64) (oldest, newest int64, err error) {
 	err = db.QueryRowContext(ctx, "SELECT coalesce((SELECT min(id) FROM "+t.name+"), 0), coalesce((SELECT max(id) FROM "+t.name+" WHERE id < ?), 0)", before).
 		Scan(&oldest, &newest)
 	return oldest, newest, err

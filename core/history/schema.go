@@ -17,7 +17,7 @@ import (
 
 // migrations leads from each schema version to the next. A released entry never changes.
 //
-// The calls table has no index, so that recording a call writes one page. In its place, progress.settled is an id
+// The calls table has no index, so that new calls go on one page. In its place, progress.settled is an id
 // up to which no call is running, and listings walk the ids backwards.
 func migrations() []string {
 	return []string{`
@@ -118,7 +118,7 @@ func (s *Store) inspect(size int64) (version int, err error) {
 }
 
 func (s *Store) startWriter(version int, empty bool) (err error) {
-	// The writer flushes the log itself only if calls leave the flusher no gap in which to finish.
+	// The writer flushes the log itself only if its work leaves the flusher no gap in which to finish.
 	options := "_pragma=synchronous(NORMAL)&_pragma=secure_delete(ON)&_pragma=wal_autocheckpoint(2000)&_pragma=journal_size_limit(10000000)"
 	if s.flusher, err = s.dial(options, 1); err != nil {
 		return err
@@ -150,22 +150,28 @@ func (s *Store) startWriter(version int, empty bool) (err error) {
 }
 
 // resume picks up where the last engine stopped.
-func (s *Store) resume() error {
+func (s *Store) resume() (err error) {
+	if s.journal, err = openJournal(s.path + JournalSuffix); err != nil {
+		return err
+	}
+	if err := s.commitJournal(); err != nil {
+		return err
+	}
 	if _, err := s.writer.Exec(interruptCalls); err != nil {
 		return err
 	}
-	err := s.writer.QueryRow(`SELECT max(settled, coalesce((SELECT max(id) FROM calls), 0)), (SELECT count(*) FROM notifications WHERE NOT read) FROM progress`).
+	err = s.writer.QueryRow(`SELECT max(settled, coalesce((SELECT max(id) FROM calls), 0)), (SELECT count(*) FROM notifications WHERE NOT read) FROM progress`).
 		Scan(&s.lastID, &s.unread)
 	if err != nil {
 		return err
 	}
+	s.foldedID = s.lastID
 	rows, err := s.writer.Query(`SELECT agent, max(at) FROM (SELECT agent, at FROM seen
 		UNION ALL SELECT agent, started_at FROM calls WHERE id > (SELECT settled FROM progress) AND agent != '') GROUP BY agent`)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	s.seen = map[string]time.Time{}
 	for rows.Next() {
 		var agent string
 		var at int64

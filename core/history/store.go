@@ -1,4 +1,7 @@
 // Package history keeps calls, notifications and the owner's changes in SQLite.
+//
+// A call is appended to a journal, so that it waits for no commit. The journal is folded into the database in one
+// transaction: soon after, before anything reads or clears the calls, and at the next start after a crash.
 package history
 
 import (
@@ -7,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskhand/core/api"
@@ -23,15 +27,24 @@ type Store struct {
 	flusher *sql.DB
 	upkeep  sync.WaitGroup
 
+	// failing says that the owner has a notice of a failed write.
+	failing atomic.Bool
+
+	// recording guards the journal and these. It is taken after mu, so that calls go on while that is held for long.
+	recording sync.Mutex
+	journal   *journal
+	folding   *time.Timer
+	lastID    int64
+	// stuck says that the last fold failed.
+	stuck bool
+
 	// mu guards the writer and all that follows.
 	mu             sync.Mutex
 	writer         *sql.DB
 	insert, update *sql.Stmt
-	lastID         int64
-	// open holds the ids of the lines that are stored as running, and unwritten the outcomes that could not be stored yet.
+	foldedID       int64
+	// open holds the ids of the lines that the database has as running.
 	open      map[int64]struct{}
-	unwritten map[int64]*api.Call
-	failing   bool
 	closed    bool
 	seen      map[string]time.Time
 	unread    int
@@ -46,14 +59,15 @@ type Store struct {
 // Open opens or creates the database, and marks the calls that a crash cut short.
 // A file that is damaged or too new is left untouched.
 func Open(path string, retention time.Duration, feed *events.Feed, log *slog.Logger) (*Store, error) {
-	s := &Store{path: path, feed: feed, log: log, retention: retention, maxBytes: MaxBytes,
-		open: map[int64]struct{}{}, unwritten: map[int64]*api.Call{}}
+	s := &Store{path: path, feed: feed, log: log, retention: retention, maxBytes: MaxBytes, open: map[int64]struct{}{}, seen: map[string]time.Time{}}
+	s.folding = time.AfterFunc(foldAfter, func() { _ = s.batch(s.fold) }) // The owner has a notice of a failure.
+	s.folding.Stop()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if err := s.connect(); err != nil {
 		s.disconnect()
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.tidyIfDue()
 	return s, nil
 }
@@ -67,8 +81,7 @@ func (s *Store) Close() {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.retryOutcomes()
-	if err := s.saveProgress(); err != nil {
+	if err := errors.Join(s.fold(), s.saveProgress()); err != nil {
 		s.log.Warn("closing the history", "error", err)
 	}
 	s.disconnect()
@@ -81,26 +94,30 @@ func (s *Store) disconnect() {
 			_ = db.Close() // All that was committed is safe in the log.
 		}
 	}
+	if s.journal != nil {
+		_ = s.journal.file.Close()
+	}
 }
 
-// wrote explains a failed write, and keeps the owner's notice in step. The store is locked.
+// wrote announces a write or explains its failure, and keeps the owner's notice in step.
 func (s *Store) wrote(topic events.Topic, err error) error {
 	if err != nil {
-		err = s.explain(err)
-		if !s.failing {
-			s.log.Error("the history cannot be written", "error", err)
-			s.feed.Notice(api.HistoryFailing, "Calls are refused while they cannot be recorded: "+err.Error()+".")
-		}
-		s.failing = true
-		return err
+		s.fail(err)
+		return s.explain(err)
 	}
-	if s.failing {
-		s.failing = false
+	if s.failing.Swap(false) {
 		s.feed.Notice(api.HistoryFailing, "")
 	}
-	s.retryOutcomes()
 	s.feed.Changed(topic)
 	return nil
+}
+
+func (s *Store) fail(err error) {
+	if !s.failing.Swap(true) {
+		err = s.explain(err)
+		s.log.Error("the history cannot be written", "error", err)
+		s.feed.Notice(api.HistoryFailing, "Calls are refused while they cannot be recorded: "+err.Error()+".")
+	}
 }
 
 // explain names the file and the way out.

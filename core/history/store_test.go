@@ -23,9 +23,10 @@ func runSQL(t testing.TB, path, statements string) {
 // crash returns the path of a copy of the files as they are now.
 func crash(t testing.TB, s *Store) string {
 	t.Helper()
-	s.upkeep.Wait()
+	pause(s)
+	defer s.mu.Unlock()
 	path := newPath(t)
-	for _, suffix := range []string{"", "-wal"} {
+	for _, suffix := range []string{"", "-wal", JournalSuffix} {
 		data, err := os.ReadFile(s.path + suffix)
 		must(t, err)
 		must(t, os.WriteFile(path+suffix, data, 0o600))
@@ -39,7 +40,7 @@ func TestCallsCutShortAreInterruptedHoweverOld(t *testing.T) {
 	for range tidyLines + 10 {
 		add(t, s, api.Call{})
 	}
-	s.upkeep.Wait()
+	catchUp(t, s)
 	late := add(t, s, api.Call{Agent: "a", Status: api.Running})
 
 	s = open(t, crash(t, s))
@@ -107,30 +108,5 @@ func TestUnsoundFileIsRefusedAndUntouched(t *testing.T) {
 				t.Error("the file was changed")
 			}
 		})
-	}
-}
-
-func TestOutcomeThatCouldNotBeWrittenIsWrittenLater(t *testing.T) {
-	s := open(t, newPath(t))
-	notices := func() []api.Notice {
-		var status api.Status
-		s.feed.Fill(&status)
-		return status.Notices
-	}
-	c := add(t, s, api.Call{Status: api.Running})
-	_, err := s.writer.Exec("PRAGMA max_page_count=1") // That is, no more than it has.
-	must(t, err)
-	c.Status, c.Output = api.Success, strings.Repeat("x", 20_000)
-	s.Update(c)
-	if err := s.Add(new(c)); err == nil || len(notices()) != 1 {
-		t.Fatalf("got %v, and the notices %v", err, notices())
-	}
-	must(t, s.MarkRead(1)) // A write that needs no room does not end the wait.
-
-	_, err = s.writer.Exec("PRAGMA max_page_count=100000")
-	must(t, err)
-	next := add(t, s, api.Call{})
-	if wantIDs(t, s, api.Query{Outcome: api.Succeeded}, next.ID, c.ID); len(notices()) != 0 {
-		t.Errorf("the notices stay: %v", notices())
 	}
 }

@@ -16,7 +16,7 @@ const (
 	// Upkeep has no timer, so that an idle engine stays asleep. It follows use: after so many lines, or so long.
 	tidyLines = 250
 	tidyAfter = time.Hour
-	// batchLines is how many lines are deleted while calls wait.
+	// batchLines is how many lines are deleted while the writer is held.
 	batchLines = 200
 	// sparePages is how much free room the file keeps for new lines.
 	sparePages = 2048
@@ -61,7 +61,7 @@ func (s *Store) flush() error {
 
 var errClosed = errors.New("the history is closed")
 
-// batch does one short piece of a long job, and then lets waiting calls have the writer.
+// batch does one short piece of a long job, and then lets others have the writer.
 func (s *Store) batch(work func() error) error {
 	defer runtime.Gosched()
 	s.mu.Lock()
@@ -148,7 +148,7 @@ func (s *Store) release() (err error) {
 
 // saveProgress stores what spares the next start a look at every call. The store is locked.
 func (s *Store) saveProgress() error {
-	settled := s.lastID
+	settled := s.foldedID
 	for id := range s.open {
 		settled = min(settled, id-1)
 	}

@@ -16,9 +16,10 @@ func stored(t testing.TB, s *Store, table string) (count int64) {
 	return count
 }
 
-func tidy(s *Store, retention time.Duration) {
+func tidy(t testing.TB, s *Store, retention time.Duration) {
+	catchUp(t, s)
 	s.SetRetention(retention)
-	s.upkeep.Wait()
+	catchUp(t, s)
 }
 
 func fileSize(t testing.TB, path string) int64 {
@@ -43,7 +44,7 @@ func TestOldLinesExpireUnlessTheyAreRunning(t *testing.T) {
 
 	s.SetRetention(24 * time.Hour)
 	wantIDs(t, s, api.Query{}, recent.ID, running.ID)
-	s.upkeep.Wait()
+	catchUp(t, s)
 	if calls, notifications := stored(t, s, "calls"), stored(t, s, "notifications"); calls != 2 || notifications != 1 || s.Unread() != 1 {
 		t.Errorf("%d calls and %d notifications are left, %d of them unread", calls, notifications, s.Unread())
 	}
@@ -61,12 +62,13 @@ func TestCallsAreRecordedWhileMuchExpires(t *testing.T) {
 		var added, meanwhile int64
 		for left := int64(old); left > 0; added++ {
 			add(t, s, api.Call{})
+			must(t, s.batch(s.fold))
 			must(t, s.reader.QueryRow("SELECT ? + 1 - min(id) FROM calls", old).Scan(&left))
 			if left > 0 && left < old {
 				meanwhile++
 			}
 		}
-		if s.upkeep.Wait(); stored(t, s, "calls") != added {
+		if catchUp(t, s); stored(t, s, "calls") != added {
 			t.Fatalf("%d of %d new calls are left", stored(t, s, "calls"), added)
 		}
 		if meanwhile > 1 {
@@ -80,7 +82,7 @@ func TestFileShrinksWhenLinesExpire(t *testing.T) {
 	s := open(t, newPath(t))
 	const spare = sparePages * 4096
 	add(t, s, api.Call{StartedAt: time.Now().Add(-48 * time.Hour), Output: strings.Repeat("x", spare+2<<20)})
-	tidy(s, time.Hour)
+	tidy(t, s, time.Hour)
 	if s.Close(); fileSize(t, s.path) > spare+1<<16 {
 		t.Errorf("the file still has %d bytes", fileSize(t, s.path))
 	}
@@ -92,7 +94,7 @@ func TestSizeIsBoundedByUseAlone(t *testing.T) {
 	running := add(t, s, api.Call{Status: api.Running})
 	for range 6*tidyLines - 1 {
 		add(t, s, api.Call{Output: strings.Repeat("x", 1800)})
-		s.upkeep.Wait()
+		catchUp(t, s)
 	}
 	left := ids(calls(t, s, api.Query{}))
 	if n := len(left); n < 300 || n*1800 > 1<<20 || left[0] != s.lastID || left[n-2] != s.lastID-int64(n-2) || left[n-1] != running.ID {
@@ -108,7 +110,7 @@ func TestOldNotificationsMakeRoomBeforeNewerCalls(t *testing.T) {
 		must(t, err)
 	}
 	c := add(t, s, api.Call{StartedAt: time.Now().Add(time.Second)})
-	tidy(s, year)
+	tidy(t, s, year)
 	if wantIDs(t, s, api.Query{}, c.ID); stored(t, s, "notifications") != batchLines {
 		t.Errorf("%d notifications are left", stored(t, s, "notifications"))
 	}

@@ -37,6 +37,7 @@ func faultsFullDisk(t *testing.T, r *rig.Rig, fill func(*rig.Engine) (free func(
 	}
 	finish := faultsHeldCall(t, r, worker)
 	settings := faultsRead(t, r.Data.Settings())
+	r.MustRun("history") // It empties the journal, which would otherwise free a block later.
 	free := fill(engine)
 
 	// The history may have room of its own for a few more calls.
@@ -56,6 +57,12 @@ func faultsFullDisk(t *testing.T, r *rig.Rig, fill func(*rig.Engine) (free func(
 	if answer := finish(); answer.Status != api.Success || !bytes.Contains(answer.Result, []byte("finished")) {
 		t.Errorf("the call that was under way got %+v", answer)
 	}
+	listed := func(when string) {
+		if calls := rig.JSON[[]api.Call](r, "history", "--search", "until finished"); len(calls) != 1 || calls[0].Status != api.Success {
+			t.Errorf("%s, the outcome of the call that was under way is missing: %+v", when, calls)
+		}
+	}
+	listed("while the disk is full")
 	if notice := faultsNotice(r, api.HistoryFailing); !strings.Contains(notice, "Free some space") {
 		t.Errorf("the notice is %q", notice)
 	}
@@ -84,9 +91,7 @@ func faultsFullDisk(t *testing.T, r *rig.Rig, fill func(*rig.Engine) (free func(
 	}
 	engine.Kill()
 	r.Serve()
-	if calls := rig.JSON[[]api.Call](r, "history", "--search", "until finished"); len(calls) != 1 || calls[0].Status != api.Success {
-		t.Errorf("the outcome of the call that was under way is lost: %+v", calls)
-	}
+	listed("after a crash")
 	r.Agent("narrowed").Fail("shell.jobs", nil, action.PermissionDenied)
 	if r.Agent("rotated").Token == agents["rotated"].Token || len(rig.JSON[[]api.Agent](r, "agent", "list")) != 4 {
 		t.Error("the old token or the removed agent is back")

@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -54,9 +55,12 @@ func TestStoredFilesOfEveryVersionOpenWhole(t *testing.T) {
 		version int
 		path    func(home.Dir) string
 		list    func(*rig.Rig) storedListings
+		// make returns a new file, and a rig whose engine serves from it.
+		make func(t *testing.T, path func(home.Dir) string) ([]byte, *rig.Rig)
 	}{
-		{"settings-%d.json", settings.Version, home.Dir.Settings, storedSettings},
-		{"history-%d.db", history.Version(), home.Dir.History, storedHistory},
+		{"settings-%d.json", settings.Version, home.Dir.Settings, storedSettings, usedFile},
+		{"history-%d.db", history.Version(), home.Dir.History, storedHistory, usedFile},
+		{"history-%d.db" + history.JournalSuffix, history.Version(), func(d home.Dir) string { return d.History() + history.JournalSuffix }, storedHistory, crashedJournal},
 	} {
 		for version := 1; version <= format.version; version++ {
 			name := fmt.Sprintf(format.fixture, version)
@@ -66,7 +70,11 @@ func TestStoredFilesOfEveryVersionOpenWhole(t *testing.T) {
 					if !*storeFixtures || version != format.version {
 						t.Fatalf("%v. Write that of the current version with: go test ./test/e2e -run TestStoredFiles -store-fixtures", err)
 					}
-					storeFixture(t, fixture, format.path, format.list)
+					file, r := format.make(t, format.path)
+					listed, err := json.Marshal(format.list(r), jsontext.WithIndent("  "), json.Deterministic(true))
+					faultFree(t, err)
+					faultFree(t, os.WriteFile(fixture, file, 0o644))
+					faultFree(t, os.WriteFile(fixture+".listed", append(listed, '\n'), 0o644))
 				}
 				r := rig.New(t)
 				faultFree(t, os.Mkdir(string(r.Data), 0o700))
@@ -86,8 +94,8 @@ func TestStoredFilesOfEveryVersionOpenWhole(t *testing.T) {
 	}
 }
 
-// storeFixture uses every field of both files, and keeps one of them.
-func storeFixture(t *testing.T, fixture string, path func(home.Dir) string, list func(*rig.Rig) storedListings) {
+// usedFile uses every field of the settings and the database.
+func usedFile(t *testing.T, path func(home.Dir) string) ([]byte, *rig.Rig) {
 	r := rig.New(t)
 	engine := r.Serve()
 	for _, setting := range []string{"run-deadline 90s", "job-deadline 2d", "retention 30d", "port 18000", "language zh-TW"} {
@@ -111,10 +119,29 @@ func storeFixture(t *testing.T, fixture string, path func(home.Dir) string, list
 	r.MustRun("pause")
 	engine.Kill()
 
-	engine = r.Serve()
-	listed, err := json.Marshal(list(r), jsontext.WithIndent("  "), json.Deterministic(true))
-	faultFree(t, err)
-	faultsQuit(t, r, engine)
-	faultFree(t, os.WriteFile(fixture, faultsRead(t, path(r.Data)), 0o644))
-	faultFree(t, os.WriteFile(fixture+".listed", append(listed, '\n'), 0o644))
+	faultsQuit(t, r, r.Serve())
+	file := faultsRead(t, path(r.Data))
+	r.Serve()
+	return file, r
+}
+
+// crashedJournal kills engines until one has folded none of its calls.
+func crashedJournal(t *testing.T, path func(home.Dir) string) ([]byte, *rig.Rig) {
+	for {
+		r := rig.New(t)
+		engine := r.Serve()
+		agent := r.AddAgent("builder", "--allow", "shell", "--folder", "/usr")
+		dry := rig.Request("shell.run", shArgs("true"))
+		dry.DryRun, dry.Reason = true, "Check before the build"
+		for _, req := range []api.Request{dry, rig.Request("fs.read", nil), rig.Request("shell.run", shArgs("echo 完成; exit 3")), rig.Request("shell.run", shArgs("kill $$"))} {
+			<-agent.Go(t.Context(), req)
+		}
+		agent.Go(t.Context(), rig.Request("shell.run", shArgs("exec sleep 300")))
+		rig.WaitFor(t, "the call to run", func() bool { return len(rig.Do(r, api.ListJobs, api.None{})) > 0 })
+		engine.Kill()
+		if file := faultsRead(t, path(r.Data)); bytes.HasPrefix(file, []byte(`{"id":1,`)) {
+			r.Serve()
+			return file, r
+		}
+	}
 }
