@@ -32,7 +32,7 @@ func fsWrite(commands *jobs.Table) *action.Action {
 		MaxArgumentsBytes: maxContentBytes,
 		Destructive:       true,
 	}, func(_ context.Context, call *action.Call, in writeFileInput) (plan action.Plan[writeFileResult], err error) {
-		w := files.Write{Path: in.Path, Encoding: in.Encoding, Mode: files.Mode(in.Mode), Text: in.Content}
+		w := files.Write{Path: in.Path, Encoding: in.Encoding, Mode: files.Mode(in.Mode), Text: in.Content, DryRun: call.DryRun}
 		switch {
 		case (in.Content == nil) == (in.FromJob == ""):
 			return plan, action.Errorf(action.InvalidArguments, `pass either content or fromJob: {"path":"notes.txt","content":"text"}`)

@@ -1,7 +1,7 @@
 // Package files lists, reads and changes files inside an agent's approved folders.
 //
-// Each Prepare function makes every check and changes nothing. What it returns does the work, and trusts none of
-// those checks, since the disk may have changed in between. So a read or an edit opens its file early only in a DryRun.
+// Each Prepare function checks the request and its path, and changes nothing. What it returns does the work, and checks
+// the file itself, since the disk may have changed in between. With DryRun, Prepare makes those checks too.
 package files
 
 import (

@@ -28,6 +28,7 @@ type Write struct {
 	Mode           Mode
 	Text           *string
 	Bytes          []byte
+	DryRun         bool
 }
 
 // PrepareWrite checks a write, and returns the work, which tells how many bytes it wrote.
@@ -43,8 +44,11 @@ func PrepareWrite(folders policy.Folders, w Write) (func(context.Context) (int, 
 	if w.Path == "" || os.IsPathSeparator(w.Path[len(w.Path)-1]) {
 		return nil, action.Errorf(action.InvalidArguments, "%.300q names a folder. Name a file in it: missing folders are made.", w.Path)
 	}
-	if err := w.check(place, encoding); err != nil {
-		return nil, explain(w.Path, err)
+	// Text that its encoding cannot hold must be refused before any folder is made for it.
+	if w.DryRun || w.Encoding != "" {
+		if err := w.check(place, encoding); err != nil {
+			return nil, explain(w.Path, err)
+		}
 	}
 	return func(ctx context.Context) (written int, err error) {
 		err = change(ctx, place, true, func(s slot) error {

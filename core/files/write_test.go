@@ -71,7 +71,10 @@ func TestWriteRefusalsComeBeforeTheWork(t *testing.T) {
 		{files.Write{Path: "../outside"}, action.PermissionDenied, "outside"},
 	} {
 		c.ask.Text = new("記")
-		_, err := files.PrepareWrite(p.folders, c.ask)
+		_, err := p.write(c.ask)
+		refused(t, err, c.code, c.says)
+		c.ask.DryRun = true
+		_, err = files.PrepareWrite(p.folders, c.ask)
 		refused(t, err, c.code, c.says)
 	}
 	p.holdsOnly("f", "vendor")

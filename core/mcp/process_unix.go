@@ -8,8 +8,10 @@ import (
 	"os"
 	"runtime"
 	"syscall"
+	"time"
 
 	"deskhand/core/action"
+	"deskhand/platform/slack"
 )
 
 // ServeProcess is Serve on the standard streams of a process that has no other work.
@@ -27,6 +29,7 @@ func ServeProcess(ctx context.Context, registry action.Registry, caller Caller) 
 		defer syscall.SetNonblock(fd, false) //nolint:errcheck // It is for a shell that shares the pipe.
 	}
 	runtime.GOMAXPROCS(1)
+	slack.Widen(time.Millisecond)
 	in, out := os.NewFile(uintptr(syscall.Stdin), "stdin"), os.NewFile(uintptr(syscall.Stdout), "stdout")
 	return Serve(ctx, registry, caller, in, out)
 }

@@ -83,14 +83,14 @@ func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
 
 // readLine passes over the rest of a line once it is too long.
 func (c *lineConn) readLine() ([]byte, error) {
-	var line []byte
+	var line bytes.Buffer // It grows by doubling, and append would copy a long line five times over.
 	for {
 		part, err := c.in.ReadSlice('\n')
-		if len(line) <= maxLineBytes {
-			line = append(line, part...)
+		if line.Len() <= maxLineBytes {
+			line.Write(part)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
+			return line.Bytes(), err
 		}
 	}
 }

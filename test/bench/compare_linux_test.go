@@ -21,6 +21,8 @@ type pace struct {
 	rounds, burst int
 	// With inFlight above 1, that many workers make a burst each, and a sample is the turn's time for each run.
 	inFlight int
+	// pause comes before each run, and lets every cache go cold.
+	pause time.Duration
 }
 
 var (
@@ -73,6 +75,7 @@ func (p pace) turn(c contender) (times []time.Duration) {
 		if c.before != nil {
 			c.before()
 		}
+		time.Sleep(p.pause)
 		start := time.Now()
 		c.run()
 		times = append(times, time.Since(start))

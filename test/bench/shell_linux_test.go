@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kballard/go-shellquote"
 
@@ -23,6 +24,7 @@ func BenchmarkShellRun(b *testing.B) {
 		unable int
 	}{
 		{name: "true", pace: pace{rounds: 200, burst: 10}, argv: []string{"true"}},
+		{name: "true,after-a-pause", pace: pace{rounds: 60, burst: 1, pause: 150 * time.Millisecond}, argv: []string{"true"}},
 		{name: "true,8-in-flight", pace: pace{rounds: 20, burst: 25, inFlight: 8}, argv: []string{"true"}},
 		{name: "git-status", pace: quick, argv: []string{"git", "status"}},
 		{name: "20KB-out", pace: quick, argv: []string{"seq", "4000"}},
@@ -64,6 +66,15 @@ func BenchmarkShellWhich(b *testing.B) {
 
 func BenchmarkAgentInfo(b *testing.B) {
 	compare(b, quick, newField(b).calling("agent.info", rig.Args{})...)
+}
+
+// Jobs that print all the time must not hold up other calls.
+func BenchmarkAgentInfoBesideBusyJobs(b *testing.B) {
+	f := newField(b)
+	for _, w := range f.ways {
+		w.startJob(`{"command":"node","args":["-e","setInterval(() => console.log('a line'), 1)"]}`)
+	}
+	compare(b, quick, f.calling("agent.info", rig.Args{})...)
 }
 
 var jobID = regexp.MustCompile(`"jobId": ?"([^"]+)"`)
