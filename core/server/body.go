@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -32,11 +33,13 @@ type refusal struct {
 }
 
 // read returns the body, or refuses one that is too large, too slow or not JSON. The caller calls release when it is done, in every case.
-func (b *bodies) read(r *http.Request, caller *engine.Caller) (body []byte, release func(), _ *refusal) {
+func (b *bodies) read(w http.ResponseWriter, r *http.Request, caller *engine.Caller) (body []byte, release func(), _ *refusal) {
 	release = func() {}
 	if r.ContentLength == 0 {
 		return nil, release, nil
 	}
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(api.StallLimit))
 	turnDown := func(status int, reason *action.Error) ([]byte, func(), *refusal) {
 		// A client that is cut off while it sends sees a broken pipe, and never the reason.
 		if r.Header.Get("Expect") == "" && r.ContentLength <= 8*api.MaxBodyBytes {
@@ -70,6 +73,7 @@ func (b *bodies) read(r *http.Request, caller *engine.Caller) (body []byte, rele
 	if buffer.Len() > api.MaxBodyBytes {
 		return turnDown(http.StatusRequestEntityTooLarge, api.ErrTooLarge())
 	}
+	_ = control.SetReadDeadline(time.Time{})
 
 	body = bytes.TrimPrefix(buffer.Bytes(), []byte("\ufeff"))
 	// A call can be large, and its route finds the same faults as it reads it.

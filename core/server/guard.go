@@ -64,7 +64,7 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	body, release, refusal := g.bodies.read(r, v.caller)
+	body, release, refusal := g.bodies.read(w, r, v.caller)
 	defer release()
 	if refusal != nil {
 		turnAway(w, refusal.status, refusal.reason)

@@ -25,8 +25,7 @@ func New(e *engine.Engine, registry action.Registry, owner *Owner, log *slog.Log
 	agents.Handle(api.MCPPath, mcp.Handler(registry, func(r *http.Request) mcp.Caller { return visitOf(r).caller }))
 	return &http.Server{
 		Handler:                      &guard{engine: e, agents: agents, owner: owner.mux},
-		ReadTimeout:                  api.StallLimit,
-		IdleTimeout:                  -1,
+		ReadHeaderTimeout:            api.StallLimit,
 		MaxHeaderBytes:               16 << 10,
 		DisableGeneralOptionsHandler: true,
 		ErrorLog:                     slog.NewLogLogger(log.Handler(), slog.LevelWarn),
