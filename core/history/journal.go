@@ -48,16 +48,18 @@ func openJournal(path string) (*journal, error) {
 	return j, nil
 }
 
-// write appends to the file. What a failed write leaves has no line end, and the next one goes over it.
+// write appends all of the entry to the file, or none.
 func (j *journal) write(e *entry) error {
 	line, err := json.Marshal(e, api.Lenient())
-	if err == nil {
-		_, err = j.file.WriteAt(append(line, '\n'), j.size)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		j.size += int64(len(line)) + 1
+	if _, err := j.file.WriteAt(append(line, '\n'), j.size); err != nil {
+		_ = j.file.Truncate(j.size) // Failing that, the part has no line end, and the next write goes over it.
+		return err
 	}
-	return err
+	j.size += int64(len(line)) + 1
+	return nil
 }
 
 func (j *journal) empty() error {

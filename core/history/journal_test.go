@@ -138,13 +138,17 @@ func TestCallsAreRefusedWhileTheDatabaseTakesNoLines(t *testing.T) {
 			if err := s.Add(new(c)); err == nil || !strings.Contains(err.Error(), s.path) || len(notices(s)) != 1 {
 				t.Fatalf("got %v, and the notices %v", err, notices(s))
 			}
+			if _ = s.MarkRead(1); len(notices(s)) != 1 {
+				t.Error("a write that needs no room took the notice back")
+			}
 			wantIDs(t, open(t, crash(t, s)), api.Query{Outcome: api.Succeeded}, c.ID)
 
 			free()
-			next := add(t, s, api.Call{})
-			if wantIDs(t, s, api.Query{Outcome: api.Succeeded}, next.ID, c.ID); len(notices(s)) != 0 {
-				t.Errorf("the notices stay: %v", notices(s))
+			if must(t, s.MarkRead(1)); stored(t, s, "calls") != 1 || len(notices(s)) != 0 {
+				t.Errorf("the next write left the lines waiting, or the notices %v", notices(s))
 			}
+			next := add(t, s, api.Call{})
+			wantIDs(t, s, api.Query{Outcome: api.Succeeded}, next.ID, c.ID)
 		})
 	}
 }

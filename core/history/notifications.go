@@ -18,7 +18,7 @@ func notificationsTable() table {
 func (s *Store) AddNotification(agent, title, body string) (int64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	result, err := s.writer.Exec("INSERT INTO notifications (started_at, agent, shown, read, title, body) VALUES (?,?,0,0,?,?)", time.Now().UnixMilli(), agent, title, body)
+	result, err := s.exec("INSERT INTO notifications (started_at, agent, shown, read, title, body) VALUES (?,?,0,0,?,?)", time.Now().UnixMilli(), agent, title, body)
 	if err := s.wrote(events.Notifications, err); err != nil {
 		return 0, err
 	}
@@ -30,7 +30,7 @@ func (s *Store) AddNotification(agent, title, body string) (int64, error) {
 func (s *Store) MarkShown(id int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, err := s.writer.Exec("UPDATE notifications SET shown=1 WHERE id=?", id)
+	_, err := s.exec("UPDATE notifications SET shown=1 WHERE id=?", id)
 	_ = s.wrote(events.Notifications, err) // The owner has a notice of it.
 }
 
@@ -38,8 +38,14 @@ func (s *Store) MarkShown(id int64) {
 func (s *Store) MarkRead(through int64) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, err := s.writer.Exec("UPDATE notifications SET read=1 WHERE NOT read AND id <= ?", through)
+	_, err := s.exec("UPDATE notifications SET read=1 WHERE NOT read AND id <= ?", through)
 	return s.wrote(events.Notifications, errors.Join(err, s.countUnread()))
+}
+
+// exec folds first, since an outcome may be waiting for the first write that can succeed. The store is locked.
+func (s *Store) exec(statement string, values ...any) (sql.Result, error) {
+	_ = s.fold() // The owner has a notice of it.
+	return s.writer.Exec(statement, values...)
 }
 
 func (s *Store) countUnread() error {

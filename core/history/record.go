@@ -24,7 +24,7 @@ const (
 func (s *Store) Add(c *api.Call) error {
 	s.recording.Lock()
 	defer s.recording.Unlock()
-	if s.stuck || s.journal.size > journalBytes {
+	if s.stuck.Load() || s.journal.size > journalBytes {
 		s.recording.Unlock()
 		err := s.batch(s.fold)
 		if s.recording.Lock(); err != nil {
@@ -68,7 +68,7 @@ func (s *Store) fold() error {
 	entries := s.journal.entries
 	s.folding.Stop()
 	err := s.commitJournal()
-	if s.stuck = err != nil; s.stuck {
+	if s.stuck.Store(err != nil); err != nil {
 		s.fail(err)
 		return err
 	}

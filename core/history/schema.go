@@ -85,7 +85,7 @@ func (s *Store) connect() error {
 		}
 	}
 	if version > Version() {
-		return fmt.Errorf("%s is from a newer Deskhand (schema %d; this one reads %d), and was left untouched. Upgrade Deskhand, or move the file away to start a new history",
+		return fmt.Errorf("%s is from a newer Deskhand (schema %d; this one reads %d), and was left untouched. Upgrade Deskhand, or move the file away with its -wal, -shm and -recent files to start a new history",
 			s.path, version, Version())
 	}
 	if err := s.startWriter(version, info.Size() == 0); err != nil {

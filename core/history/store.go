@@ -1,7 +1,7 @@
 // Package history keeps calls, notifications and the owner's changes in SQLite.
 //
-// A call is appended to a journal, so that it waits for no commit. The journal is folded into the database in one
-// transaction: soon after, before anything reads or clears the calls, and at the next start after a crash.
+// A call is appended to a journal, and makes no commit of its own. The journal is folded into the database in one
+// transaction: soon after, before anything else is read or written there, and at the next start after a crash.
 package history
 
 import (
@@ -27,16 +27,17 @@ type Store struct {
 	flusher *sql.DB
 	upkeep  sync.WaitGroup
 
-	// failing says that the owner has a notice of a failed write.
-	failing atomic.Bool
+	// stuck says that the last fold failed.
+	stuck atomic.Bool
+	// failing says that the owner has a notice of a failed write, and noticing keeps the two in step.
+	noticing sync.Mutex
+	failing  bool
 
 	// recording guards the journal and these. It is taken after mu, so that calls go on while that is held for long.
 	recording sync.Mutex
 	journal   *journal
 	folding   *time.Timer
 	lastID    int64
-	// stuck says that the last fold failed.
-	stuck bool
 
 	// mu guards the writer and all that follows.
 	mu             sync.Mutex
@@ -105,7 +106,10 @@ func (s *Store) wrote(topic events.Topic, err error) error {
 		s.fail(err)
 		return s.explain(err)
 	}
-	if s.failing.Swap(false) {
+	s.noticing.Lock()
+	defer s.noticing.Unlock()
+	if s.failing && !s.stuck.Load() {
+		s.failing = false
 		s.feed.Notice(api.HistoryFailing, "")
 	}
 	s.feed.Changed(topic)
@@ -113,8 +117,10 @@ func (s *Store) wrote(topic events.Topic, err error) error {
 }
 
 func (s *Store) fail(err error) {
-	if !s.failing.Swap(true) {
-		err = s.explain(err)
+	s.noticing.Lock()
+	defer s.noticing.Unlock()
+	if !s.failing {
+		s.failing, err = true, s.explain(err)
 		s.log.Error("the history cannot be written", "error", err)
 		s.feed.Notice(api.HistoryFailing, "Calls are refused while they cannot be recorded: "+err.Error()+".")
 	}
@@ -123,7 +129,7 @@ func (s *Store) fail(err error) {
 // explain names the file and the way out.
 func (s *Store) explain(err error) error {
 	if damaged(err) || errors.Is(err, errDamaged) {
-		return fmt.Errorf("%s is damaged (%w). Quit Deskhand, and move the file away with its -wal and -shm files to start a new history", s.path, err)
+		return fmt.Errorf("%s is damaged (%w). Quit Deskhand, and move the file away with its -wal, -shm and -recent files to start a new history", s.path, err)
 	}
 	return fmt.Errorf("%s cannot be used (%w). Free some space, or make the file and its folder writable", s.path, err)
 }

@@ -2,7 +2,6 @@ package proc
 
 import (
 	"os"
-	"os/signal"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,23 +23,14 @@ func becomeKeeper() error {
 			sigaction(number, new(signalAction))
 		}
 	}
-	// Each signal that Go handles costs every fork a system call, and nobody has cause to send a keeper the real-time ones.
-	for number := unix.Signal(35); number <= 64; number++ {
-		unhandle(number)
-	}
-	unhandle(unix.SIGCHLD) // Children are waited for, and the handler would only delay the report.
+	// Children are waited for, so running Go's handler at each exit would only delay the report.
+	sigaction(unix.SIGCHLD, new(signalAction))
 	if err := unix.PthreadSigmask(unix.SIG_SETMASK, &unix.Sigset_t{}, nil); err != nil {
 		return err
 	}
 	slack.Widen(4 * time.Millisecond)
 	slack.Restore() // This thread forks the commands.
 	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-}
-
-// unhandle gives a signal its default action. Go lets go of one only by ignoring it, which a command would inherit.
-func unhandle(number unix.Signal) {
-	signal.Ignore(number)
-	sigaction(number, new(signalAction))
 }
 
 // signalAction is a struct sigaction, which begins with the handler. Its zero value is the default action.

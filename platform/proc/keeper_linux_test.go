@@ -64,6 +64,10 @@ func TestCommandInheritsNoSignalStateAndNoDescriptor(t *testing.T) {
 	}
 }
 
+func TestKeeperShrugsOffRealTimeSignals(t *testing.T) {
+	outputOf(t, newRunner(t), shell(`for s in 35 40 64; do kill -$s $PPID; done; sleep 0.1`))
+}
+
 func FuzzParseStat(f *testing.F) {
 	for _, name := range []string{"sleep", "a) Z 1 1 1 (b", "", "\n)"} {
 		f.Add(name)

@@ -13,6 +13,7 @@ import (
 
 	"deskhand/platform/apps/wayland/session"
 	"deskhand/platform/proc"
+	"deskhand/platform/slack"
 )
 
 const schema = "org.gnome.shell"
@@ -84,12 +85,14 @@ func output(ctx context.Context, env session.Env, name string, args ...string) (
 	if err != nil {
 		return "", err
 	}
-	var stderr bytes.Buffer
+	var out, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env, cmd.Stderr = env, &stderr
-	out, err := cmd.Output()
+	cmd.Env, cmd.Stdout, cmd.Stderr = env, &out, &stderr
+	if err = slack.Start(cmd); err == nil {
+		err = cmd.Wait()
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w: %s", name, err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return string(bytes.TrimSpace(out)), nil
+	return string(bytes.TrimSpace(out.Bytes())), nil
 }
