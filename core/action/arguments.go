@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -75,10 +76,18 @@ func (a *Action) decodeInto(in any, arguments []byte) error {
 	return nil
 }
 
+// decoders are used again, since each makes a 4 KiB table for its first string.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
 // readFields returns the names that had a value. It makes one pass and stops at the first fault,
 // so that a large value is read once, and a million names take no memory.
 func (a *Action) readFields(fields reflect.Value, arguments []byte) (given []string, _ error) {
-	in := jsontext.NewDecoder(bytes.NewBuffer(arguments))
+	in := decoders.Get().(*jsontext.Decoder)
+	in.Reset(bytes.NewBuffer(arguments))
+	defer func() {
+		in.Reset(new(bytes.Buffer))
+		decoders.Put(in)
+	}()
 	if len(arguments) == 0 || in.PeekKind() == 'n' {
 		return nil, nil
 	}
@@ -122,7 +131,9 @@ var strictText = json.WithUnmarshalers(json.UnmarshalFromFunc(func(d *jsontext.D
 
 // readValue reads the next value. JSON Schema counts 500.0 and 5e2 as whole numbers, so those are taken too.
 func readValue(in *jsontext.Decoder, into any) error {
-	if in.PeekKind() != '0' {
+	if kind := in.PeekKind(); kind == '"' {
+		return json.UnmarshalDecode(in, into)
+	} else if kind != '0' {
 		return json.UnmarshalDecode(in, into, strictText)
 	}
 	number, err := in.ReadValue()

@@ -29,9 +29,9 @@ const MaxBodyBytes = 8 << 20
 const StallLimit = 20 * time.Second
 
 // Lenient lets through the faults in JSON that the engine refuses itself, so that those calls are in the history.
-func Lenient() json.Options {
-	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
-}
+func Lenient() json.Options { return lenient }
+
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(true))
 
 // Request asks for one action.
 type Request struct {

@@ -66,6 +66,7 @@ func (j *journal) empty() error {
 	if err := j.file.Truncate(0); err != nil {
 		return err
 	}
-	j.size, j.entries = 0, nil
+	clear(j.entries)
+	j.size, j.entries = 0, j.entries[:0]
 	return nil
 }

@@ -65,15 +65,11 @@ func (s *Store) queue(e entry) {
 func (s *Store) fold() error {
 	s.recording.Lock()
 	defer s.recording.Unlock()
-	entries := s.journal.entries
 	s.folding.Stop()
 	err := s.commitJournal()
 	if s.stuck.Store(err != nil); err != nil {
 		s.fail(err)
 		return err
-	}
-	for i := range entries {
-		s.track(&entries[i])
 	}
 	s.tidyIfDue()
 	return nil
@@ -87,10 +83,13 @@ func (s *Store) commitJournal() error {
 	if err == nil {
 		err = tx.Commit()
 	}
-	if err == nil {
-		err = s.journal.empty()
+	if err != nil {
+		return err
 	}
-	return err
+	for i := range s.journal.entries {
+		s.track(&s.journal.entries[i])
+	}
+	return s.journal.empty()
 }
 
 // stage returns an open transaction that holds the entries.

@@ -160,6 +160,7 @@ func (s *Store) resume() (err error) {
 	if _, err := s.writer.Exec(interruptCalls); err != nil {
 		return err
 	}
+	clear(s.open)
 	err = s.writer.QueryRow(`SELECT max(settled, coalesce((SELECT max(id) FROM calls), 0)), (SELECT count(*) FROM notifications WHERE NOT read) FROM progress`).
 		Scan(&s.lastID, &s.unread)
 	if err != nil {
