@@ -20,7 +20,7 @@ type entry struct {
 }
 
 // A journal holds the entries that the database has yet to take, as JSON Lines. Appending one outlasts a crash
-// just as a commit does, in a sixth of the time.
+// just as a commit does, in a fraction of the time.
 type journal struct {
 	file    *os.File
 	size    int64

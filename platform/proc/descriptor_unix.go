@@ -33,8 +33,26 @@ func (d descriptor) Write(b []byte) (written int, err error) {
 
 // await blocks until there is something to read. A socket's reader that blocked in the read itself would also be
 // woken each time that the other side took what it had sent.
-func (d descriptor) await() {
-	_, _ = uninterrupted(func() (int, error) { return unix.Poll([]unix.PollFd{{Fd: int32(d), Events: unix.POLLIN}}, -1) })
+func (d descriptor) await() { d.readable(-1) }
+
+func (d descriptor) readable(waitMs int) bool {
+	n, _ := uninterrupted(func() (int, error) { return unix.Poll([]unix.PollFd{{Fd: int32(d), Events: unix.POLLIN}}, waitMs) })
+	return n > 0
+}
+
+// park is await in Go's poller, where a long wait holds no thread and no processor. If it fails, the read blocks.
+func (d descriptor) park() {
+	fd, err := unix.FcntlInt(uintptr(d), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return
+	}
+	_ = unix.SetNonblock(fd, true) // The poller takes no other, and the flag is shared with d.
+	file := os.NewFile(uintptr(fd), "socket")
+	defer file.Close()
+	_ = unix.SetNonblock(fd, false)
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Read(func(uintptr) bool { return d.readable(0) })
+	}
 }
 
 func (d descriptor) close() { _ = unix.Close(int(d)) }

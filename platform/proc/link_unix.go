@@ -112,6 +112,7 @@ func (l *link) start(req request, stdout, stderr io.Writer) (report, *pipes, err
 }
 
 func (l *link) receive() (report, error) {
+	l.socket.park()
 	r, _, err := l.socket.receive()
 	return r, err
 }
@@ -122,7 +123,8 @@ func (l *link) receiveWithin(limit time.Duration, p *pipes) (report, error) {
 		return report{}, errNotYet
 	}
 	defer p.flush()
-	return l.receive()
+	r, _, err := l.socket.receive()
+	return r, err
 }
 
 func (l *link) orderStop() { _, _ = l.lifeline.Write([]byte{0}) }

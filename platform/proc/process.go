@@ -3,6 +3,7 @@ package proc
 import (
 	"errors"
 	"io"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -89,7 +90,12 @@ func (p *Process) settle(exit Exit) {
 
 // follow passes on the output and the keeper's reports until the tree is gone. What outlasts linger goes on in a goroutine.
 func (p *Process) follow(r *Runner, linger time.Duration) {
+	// To linger holds a processor, and one must stay free for other calls.
+	if int(r.lingering.Add(1)) >= runtime.GOMAXPROCS(0) {
+		linger = 0
+	}
 	last, err := p.keeper.receiveWithin(linger, p.pipes)
+	r.lingering.Add(-1)
 	if err == nil && last.left == 0 {
 		p.conclude(r, last, nil)
 		return

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -24,7 +25,8 @@ var errUnheard = errors.New("the process that watches over commands ended as soo
 
 // Runner starts commands. It is safe for concurrent use.
 type Runner struct {
-	rest time.Duration
+	rest      time.Duration
+	lingering atomic.Int32
 
 	mu     sync.Mutex
 	idle   []idleKeeper // The one that has rested longest is first.

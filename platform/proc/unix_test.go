@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -146,6 +147,7 @@ func TestNothingIsLeftAfterMixedCommands(t *testing.T) {
 }
 
 func TestStartLingersOnlyForTheCommandItself(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // With one processor nothing lingers.
 	r := newRunner(t)
 	lingering := func(script string, linger time.Duration) (*Process, *capture) {
 		spec := shell(script)
