@@ -32,9 +32,16 @@ type swayNode struct {
 // learnPIDs asks sway for the process ids that the protocol leaves out. The two share no window id, so they are
 // matched by look, and a window that looks like one of another process stays without until they differ.
 func (w *Windows) learnPIDs(ctx context.Context) {
-	if w.swaySocket == "" {
-		return
+	const tries = 3 // A title may never stop changing.
+	for range tries {
+		if w.swaySocket == "" || !w.matchPIDs(ctx) {
+			return
+		}
 	}
+}
+
+// matchPIDs asks once, and tells whether a window was missed because it came or changed meanwhile.
+func (w *Windows) matchPIDs(ctx context.Context) (missed bool) {
 	unknown := map[*toplevel]look{}
 	w.mu.Lock()
 	for _, t := range w.toplevels {
@@ -44,25 +51,28 @@ func (w *Windows) learnPIDs(ctx context.Context) {
 	}
 	w.mu.Unlock()
 	if len(unknown) == 0 {
-		return
+		return false
 	}
 	tree, err := swayTree(ctx, w.swaySocket)
 	if err != nil {
-		return
+		return false
 	}
 	pids := map[look]int{}
 	tree.collect(pids)
 	// The second round trip shows which windows kept their look while sway answered.
 	if w.roundTrip(ctx, func() {}) != nil {
-		return
+		return false
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for t, seen := range unknown {
-		if t.pid == 0 && t.look == seen {
+	for _, t := range w.toplevels {
+		if seen, asked := unknown[t]; t.pid == 0 && asked && t.look == seen {
 			t.pid = pids[seen]
+		} else if t.pid == 0 {
+			missed = true
 		}
 	}
+	return missed
 }
 
 // collect notes the pid of each look, or 0 where several processes share one.
