@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -13,11 +14,12 @@ import (
 func TestChildrenKeepTheOwnersTimerSlack(t *testing.T) {
 	t.Parallel()
 	const slack = "/proc/self/timerslack_ns"
-	want := string(faultsRead(t, slack))
+	want, err := exec.Command("cat", slack).Output() // Only a process's first thread may read it.
+	faultFree(t, err)
 	s := siteWithBrowser(t, "cat "+slack+" >>slack")
 	s.AddAgent("worker", "--allow", "shell", "--folder", s.Work).Must("shell.run", shArgs("cat "+slack+" >>slack"))
 	s.agent.Must("system.open_url", `{"url":"https://page.test"}`)
 	s.agent.Call("app.open", `{"app":"browser"}`) // It shows no window, so the answer may be either.
 	rig.WaitFor(t, "the command, the browser and the app", func() bool { return strings.Count(s.content("slack"), "\n") == 3 })
-	s.holds("slack", strings.Repeat(want, 3))
+	s.holds("slack", strings.Repeat(string(want), 3))
 }
