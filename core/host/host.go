@@ -80,7 +80,7 @@ func Start(options Options) (*Host, error) {
 	if err := api.CheckOwner(); err != nil {
 		return nil, err
 	}
-	slack.Widen(2 * time.Millisecond)
+	slack.Widen(2 * time.Millisecond) // With more, a call that blocks in the kernel would hold up the others.
 	h := &Host{dir: options.Dir, done: make(chan struct{})}
 	if err := h.start(options); err != nil {
 		h.stop()
